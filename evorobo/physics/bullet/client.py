@@ -1,0 +1,33 @@
+"""The one place that imports PyBullet."""
+
+import os
+import weakref
+from functools import cache, partial
+from typing import Any
+
+
+@cache
+def _pybullet() -> Any:
+    # Importing it prints its build date from C, which only a redirected descriptor can hide.
+    saved = os.dup(2)
+    try:
+        with open(os.devnull, "w") as sink:
+            os.dup2(sink.fileno(), 2)
+            import pybullet
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+    return pybullet
+
+
+class Client:
+    """PyBullet's functions and constants, bound to a simulation of its own with no window."""
+
+    def __init__(self) -> None:
+        self._id = _pybullet().connect(_pybullet().DIRECT)
+        weakref.finalize(self, _pybullet().disconnect, self._id)
+
+    def __getattr__(self, name: str) -> Any:
+        value = getattr(_pybullet(), name)
+        setattr(self, name, partial(value, physicsClientId=self._id) if callable(value) else value)
+        return getattr(self, name)

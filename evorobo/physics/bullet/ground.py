@@ -1,0 +1,49 @@
+"""The terrain as PyBullet bodies."""
+
+import numpy as np
+
+from evorobo.physics.bullet.client import Client
+from evorobo.robot import Array, Flat, Rough, Steps, World
+from evorobo.robot.world import TILE
+
+FAR = 200.0  # The stairs' half width, and their landing's length.
+
+
+class Ground:
+    def __init__(self, client: Client, world: World) -> None:
+        self.client, self.terrain = client, world.terrain
+        self.bodies: list[int] = []
+        match world.terrain:
+            case Flat():
+                self._add(client.createCollisionShape(client.GEOM_PLANE), (0, 0, 0))
+            case Steps() as stairs:
+                self._add(client.createCollisionShape(client.GEOM_PLANE), (0, 0, 0))
+                for n in range(stairs.count):
+                    # Each block runs on under the next, which leaves no seam for a foot to catch on.
+                    length = FAR if n == stairs.count - 1 else 2 * stairs.run
+                    box = client.createCollisionShape(client.GEOM_BOX, halfExtents=(length / 2, FAR, 0.5))
+                    self._add(box, (stairs.start + n * stairs.run + length / 2, 0, (n + 1) * stairs.rise - 0.5))
+            case Rough() as rough:
+                heights = np.pad(np.tile(rough.grid()[:-1, :-1], (2, 2)), (0, 1), mode="wrap")
+                field = client.createCollisionShape(
+                    client.GEOM_HEIGHTFIELD,
+                    meshScale=(rough.spacing, rough.spacing, 1),
+                    heightfieldData=heights.ravel().tolist(),
+                    numHeightfieldRows=len(heights),
+                    numHeightfieldColumns=len(heights),
+                )
+                self._add(field, (0, 0, (heights.min() + heights.max()) / 2))  # PyBullet centres it on all three axes.
+        for body in self.bodies:
+            client.changeDynamics(body, -1, lateralFriction=world.friction)
+
+    def _add(self, shape: int, position: tuple[float, float, float]) -> None:
+        self.bodies.append(self.client.createMultiBody(0, shape, basePosition=position))
+
+    def follow(self, position: Array) -> None:
+        """Rough ground repeats, so moving it by whole tiles makes it endless."""
+        if isinstance(self.terrain, Rough):
+            tile = TILE * self.terrain.spacing
+            now, upright = self.client.getBasePositionAndOrientation(self.bodies[0])
+            wanted = np.round(position[:2] / tile) * tile
+            if np.abs(wanted - now[:2]).max() > tile / 2:
+                self.client.resetBasePositionAndOrientation(self.bodies[0], (*wanted, now[2]), upright)

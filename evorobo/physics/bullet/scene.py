@@ -1,0 +1,91 @@
+"""One robot in one PyBullet world, moved on a control tick at a time."""
+
+import numpy as np
+
+from evorobo.brains import CONTROL_RATE, Floats
+from evorobo.physics import rollout
+from evorobo.physics.bullet.body import Body
+from evorobo.physics.bullet.client import Client
+from evorobo.physics.bullet.ground import Ground
+from evorobo.physics.bullet.water import Immersion
+from evorobo.physics.pairs import leg_of_links, on_different_legs
+from evorobo.physics.surface import starting_height
+from evorobo.robot import Robot, Water, World
+
+SOLVER_ITERATIONS = 50
+
+
+class Scene:
+    def __init__(self, robot: Robot, world: World, rate: int, clearance: float, self_collision: bool = True) -> None:
+        self.robot, self.rate = robot, rate
+        self.client = client = Client()
+        client.setGravity(*world.gravity_vector)
+        client.setPhysicsEngineParameter(
+            fixedTimeStep=1 / rate, numSolverIterations=SOLVER_ITERATIONS, deterministicOverlappingPairs=1
+        )
+        self.ground = Ground(client, world)
+        self.body = body = Body(client, robot, starting_height(robot, world) + clearance, self_collision)
+        self.water = None
+        if isinstance(world.terrain, Water):
+            self.water = Immersion(body, robot, world.terrain, world.gravity_vector, 1 / rate)
+        self.driven = np.array(body.hinges, int) - 1
+        servos = [robot.joints[j].servo for j in self.driven]
+        self.torques, self.gains = [s.max_torque for s in servos], [s.gain / rate for s in servos]
+        self.legs = {body.index[i]: leg for i, leg in leg_of_links(robot).items() if i in body.index}
+        self.feet = {body.index[leg.foot]: n for n, leg in enumerate(robot.legs) if leg.foot in body.index}
+        self.to_torso = client.invertTransform(*client.getDynamicsInfo(body.id, -1)[3:5])
+        self.frame = np.zeros(rollout.frame_size(robot, joints=True), np.float32)
+        self.angles, self.speeds = np.split(self.frame[rollout.FEET + len(robot.legs) :], 2)
+        self.angles[:] = robot.rest
+        self._report()
+
+    def settle(self, ticks: int) -> None:
+        for _ in range(ticks):
+            self.step(self.robot.rest.astype(np.float32))
+        self.frame[rollout.ENERGY] = 0
+        self.start = self.client.saveState(), self.frame.copy()
+
+    def reset(self) -> None:
+        state, self.frame[:] = self.start
+        self.client.restoreState(state)
+
+    def aim(self, angles: Floats) -> None:
+        client, targets = self.client, angles[self.driven].tolist()
+        client.setJointMotorControlArray(
+            self.body.id, self.body.joints, client.POSITION_CONTROL, targets, forces=self.torques, positionGains=self.gains
+        )
+
+    def step(self, angles: Floats) -> None:
+        if self.frame[rollout.BLOWN_UP] or not np.isfinite(angles).all():
+            self.frame[rollout.BLOWN_UP] = 1
+            return
+        self.aim(angles)
+        for _ in range(self.rate // CONTROL_RATE):
+            if self.water:
+                self.water.push()
+            self.client.stepSimulation()
+            states = self.client.getJointStates(self.body.id, self.body.joints) or ()
+            self.frame[rollout.ENERGY] += sum(abs(state[1] * state[3]) for state in states) / self.rate
+        self.angles[self.driven], self.speeds[self.driven] = [s[0] for s in states], [s[1] for s in states]
+        self._report()
+
+    def _report(self) -> None:
+        client, body, frame = self.client, self.body.id, self.frame
+        position, orientation = client.multiplyTransforms(*client.getBasePositionAndOrientation(body), *self.to_torso)
+        frame[: rollout.TORSO_DOWN] = *position, *orientation, *client.getBaseVelocity(body)[1]
+        frame[rollout.TORSO_DOWN : rollout.ENERGY] = frame[rollout.FEET : rollout.FEET + len(self.robot.legs)] = 0
+        for contact in client.getContactPoints(body):
+            _, _, other, link, other_link, _, _, _, distance, force = contact[:10]
+            if force <= 0:  # PyBullet also lists points that are merely close.
+                continue
+            if other == body:
+                frame[rollout.OVERLAP] = max(frame[rollout.OVERLAP], -distance)
+                frame[rollout.LEGS_TOUCH] = frame[rollout.LEGS_TOUCH] or on_different_legs(self.legs, link, other_link)
+            elif link == -1:
+                frame[rollout.TORSO_DOWN] = 1
+            elif link in self.feet:
+                frame[rollout.FEET + self.feet[link]] = 1
+        if np.isfinite(frame).all() and (np.abs(self.speeds) < rollout.BLOW_UP_SPEED).all():
+            self.ground.follow(frame[rollout.POSITION : rollout.ORIENTATION])
+        else:
+            frame[rollout.BLOWN_UP] = 1

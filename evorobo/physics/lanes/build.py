@@ -1,0 +1,167 @@
+"""Lays robots and worlds out as the lane engine's arrays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from evorobo.brains import CONTROL_RATE
+from evorobo.physics import surface
+from evorobo.physics.buoyancy import fluid
+from evorobo.physics.lanes import data
+from evorobo.physics.pairs import colliding_links, leg_of_links, on_different_legs, rounded_box
+from evorobo.robot import Array, Joint, Link, Pose, Robot, Rough, Servo, Shape, Steps, Water, World
+from evorobo.simd import WIDTH, Row, Rows
+
+# Contact is given per kilogram of robot, so that a light robot and a heavy one sink and bounce alike.
+STIFFNESS, DAMPING = 6300.0, 16.0
+TUNE = [0.01, 0.16, 0, 0.2, 0, 0]
+MARGIN, SKIN = 0.02, 0.005  # Of the robot's size.
+ABSENT = -1e3  # The radius of a lost link's shapes.
+TERRAINS = {"flat": data.FLAT, "steps": data.STEPS, "rough": data.ROUGH, "water": data.WATER}
+
+NO_JOINT = Joint("", Pose(), (0.0, 0.0, 1.0), Servo(0.0, 0.0))
+
+Fields = dict[str, Any]
+
+
+def build_tree(robot: Robot, world: World, rate: int) -> data.Tree:
+    points = [_points(link, link, surface.spacing(robot, world)) for link in robot.links]
+    first_hull = np.cumsum([0] + [len(link.shapes) for link in robot.links])
+    depth = np.array([len(robot.path(i)) - 1 for i in range(len(robot.links))])
+    legs = leg_of_links(robot)
+    pairs = [
+        (i, j, on_different_legs(legs, a, b))
+        for a, b in colliding_links(robot)
+        for i in range(first_hull[a], first_hull[a + 1])
+        for j in range(first_hull[b], first_hull[b + 1])
+    ]
+    return data.Tree(
+        parent=np.array([link.parent for link in robot.links], np.int32),
+        by_depth=np.argsort(-depth, kind="stable").astype(np.int32),
+        first_level=np.cumsum([0, *np.bincount(depth)[:0:-1]], dtype=np.int32),
+        first_point=np.cumsum([0, *map(len, points)], dtype=np.int32),
+        is_rim=np.array([point.rim.any() for owned in points for point in owned], np.int32),
+        first_hull=first_hull.astype(np.int32),
+        pairs=np.array(pairs, np.int32).reshape(-1, 3),
+        feet=np.array([leg.foot for leg in robot.legs], np.int32),
+        heights=np.ravel(world.terrain.grid() if isinstance(world.terrain, Rough) else []).astype(np.float32),
+        terrain=TERRAINS[world.terrain.kind],
+        substeps=rate // CONTROL_RATE,
+    )
+
+
+def build_scratch(tree: data.Tree) -> data.Scratch:
+    near, first_near = np.zeros(len(tree.is_rim) + 1, np.int32), np.zeros(len(tree.parent) + 1, np.int32)
+    return data.Scratch(data.Load.zeros(len(tree.parent)), near, first_near)
+
+
+def build_blocks(robots: Sequence[Robot], worlds: Sequence[World], rate: int, clearance: float) -> data.Block:
+    """A lane for each robot in its world, in the standing pose. The last one fills the spare lanes."""
+    lanes = [_lane(robot, world, robots[0], rate, clearance) for robot, world in zip(robots, worlds, strict=True)]
+    kinds = data.Body, data.Link, data.Point, data.Hull
+    return data.Block(*(_rows(kind, [lane[n] for lane in lanes]) for n, kind in enumerate(kinds)))
+
+
+def in_lanes(values: Array) -> Array:
+    """(robot, ...) as (block, ..., lane). The last robot fills the spare lanes."""
+    filled = values[np.minimum(np.arange(len(values) + -len(values) % WIDTH), len(values) - 1)]
+    return np.ascontiguousarray(np.moveaxis(filled.reshape(len(filled) // WIDTH, WIDTH, *values.shape[1:]), 1, -1))
+
+
+def _rows(kind: type[Row], lanes: list[list[Fields]]) -> Rows:
+    rows = kind.zeros(-(-len(lanes) // WIDTH), len(lanes[0]))
+    for name in lanes[0][0] if lanes[0] else ():
+        values = np.array([[fields[name] for fields in lane] for lane in lanes], np.float32)
+        rows[name] = in_lanes(values.reshape(len(lanes), len(lanes[0]), -1))
+    return rows
+
+
+def _lane(robot: Robot, world: World, like: Robot, rate: int, clearance: float) -> list[list[Fields]]:
+    bases = [np.eye(3)] + [_basis(np.array(joint.axis)) for joint in robot.joints]
+    apart = surface.spacing(like, world)
+    links, points, hulls = [], [], []
+    for link, model, basis in zip(robot.links, like.links, bases, strict=True):
+        links.append(_mass(link, basis) | _joint(link, basis, bases[link.parent]))
+        for centre, radius, rim in _points(link, model, apart):
+            points.append({"centre": centre @ basis, "radius": ABSENT if link.lost else radius, "rim": rim @ basis})
+        hulls += [_hull(link, shape, basis, world, SKIN * like.size) for shape in link.shapes]
+    body = _body(robot, world) | {"dt": 1 / rate, "rate": rate, "margin": MARGIN * like.size, "skin": SKIN * like.size}
+    body["position"] = 0, 0, surface.starting_height(robot, world) + clearance
+    return [[body], links, points, hulls]
+
+
+def _basis(axis: Array) -> Array:
+    """Axes whose z is the joint's axis."""
+    x = np.eye(3)[np.argmin(np.abs(axis))]
+    x -= (x @ axis) * axis
+    x /= np.linalg.norm(x)
+    return np.column_stack([x, np.cross(axis, x), axis])
+
+
+def _body(robot: Robot, world: World) -> Fields:
+    stairs = world.terrain if isinstance(world.terrain, Steps) else Steps()
+    return {
+        "gravity": world.gravity_vector,
+        "friction": world.friction,
+        "stiffness": STIFFNESS * robot.mass,
+        "damping": DAMPING * robot.mass,
+        "weight": world.gravity * robot.mass,
+        "stairs": (stairs.start, stairs.run, stairs.rise),
+        "stair_count": stairs.count,
+        "cell": world.terrain.spacing if isinstance(world.terrain, Rough) else 1.0,
+        "orientation": (0, 0, 0, 1),
+        "tune": TUNE[:3],
+        "tune2": TUNE[3:],
+    }
+
+
+def _mass(link: Link, basis: Array) -> Fields:
+    present = not link.lost
+    moments, axes = np.linalg.eigh(basis.T @ link.inertia.tensor @ basis * present)
+    _, a, b = (axes * np.sqrt(moments - moments[0])).T
+    centre = link.inertia.centre @ basis
+    return {"mass": link.inertia.mass * present, "centre": centre, "moment": moments[0], "moment_a": a, "moment_b": b}
+
+
+def _joint(link: Link, basis: Array, parents_basis: Array) -> Fields:
+    joint = link.joint or NO_JOINT
+    frame = parents_basis.T @ joint.origin.rotation @ basis
+    free = not (link.lost or joint.locked)
+    return {
+        "offset": joint.origin.xyz @ parents_basis,
+        "joint_x": frame[:, 0],
+        "joint_y": frame[:, 1],
+        "free": free,
+        "max_torque": joint.servo.max_torque,
+        "max_speed": joint.servo.max_speed,
+        "gain": joint.servo.gain,
+        "damping": joint.damping,
+        "rotor": joint.rotor_inertia if free else 1.0,  # Keeps a massless, lost link from dividing by zero.
+        "lower": joint.lower,
+        "upper": joint.upper,
+        "target": joint.rest,
+        "angle": joint.rest,
+    }
+
+
+def _points(link: Link, like: Link, apart: float) -> list[surface.Point]:
+    pairs = zip(link.shapes, like.shapes, strict=True)
+    return [point for shape, model in pairs for point in surface.points(shape, model, apart)]
+
+
+def _hull(link: Link, shape: Shape, basis: Array, world: World, skin: float) -> Fields:
+    axes, core, radius = rounded_box(shape)
+    fields = {
+        "centre": shape.pose.xyz @ basis,
+        "axes": axes.T @ basis,
+        "core": core,
+        "radius": ABSENT if link.lost else radius,
+        "reach": np.linalg.norm(core) + radius + skin,
+    }
+    if isinstance(world.terrain, Water):
+        order, present = np.argsort(shape.half, kind="stable"), not link.lost
+        displaced, drag, turning_drag, mass, moment = fluid(link, shape, world.terrain)
+        fields |= {"half": core + radius, "displaced": displaced * present, "mass": mass, "moment": moment}
+        fields |= {"drag": drag[order] * present, "turning_drag": turning_drag[order] * present}
+    return fields

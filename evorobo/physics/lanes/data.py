@@ -1,0 +1,153 @@
+"""The lane engine's data. A block is WIDTH robots that share a tree; every other value may differ by lane."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evorobo.brains import Floats
+from evorobo.physics.lanes.spatial import Inertia, Motion, Wrench
+from evorobo.simd import Lanes, Mat3, Quaternion, Row, Rows, Vec3
+
+Integers = NDArray[np.int32]
+FLAT, STEPS, ROUGH, WATER = range(4)
+
+
+class Body(Row):
+    """The robot as a whole, and its world."""
+
+    dt: Lanes
+    rate: Lanes
+    gravity: Vec3
+    friction: Lanes
+    stiffness: Lanes  # Of each contact, in N/m.
+    damping: Lanes
+    weight: Lanes
+    margin: Lanes  # Points nearer to the ground than this are watched.
+    skin: Lanes  # Legs nearer to each other than this count as touching.
+    stairs: Vec3  # Their start, run and rise.
+    stair_count: Lanes
+    cell: Lanes  # The spacing of rough ground.
+    tune: Vec3
+    tune2: Vec3
+
+    position: Vec3
+    orientation: Quaternion
+    energy: Lanes
+    overlap: Lanes
+    legs_touch: Lanes
+    blown_up: Lanes
+
+
+class Link(Row):
+    """A link and the joint that moves it. The link's own z axis is the joint's axis."""
+
+    offset: Vec3  # The joint's place, and its x and y axes, in the parent's frame.
+    joint_x: Vec3
+    joint_y: Vec3
+    mass: Lanes
+    centre: Vec3
+    moment: Lanes  # The inertia tensor is moment * 1 + a a^T + b b^T, which is cheaper to rotate than a matrix.
+    moment_a: Vec3
+    moment_b: Vec3
+    free: Lanes  # 0 for a locked joint or a lost link, else 1.
+    max_torque: Lanes
+    max_speed: Lanes
+    gain: Lanes
+    damping: Lanes
+    rotor: Lanes
+    lower: Lanes
+    upper: Lanes
+
+    target: Lanes
+    angle: Lanes
+    speed: Lanes
+    rotation: Mat3
+    position: Vec3  # From the torso, in world axes, so precision does not fade with distance walked.
+    arm: Vec3  # From the parent.
+    velocity: Motion
+    drift: Motion  # The acceleration if neither the torso nor any joint accelerated.
+    acceleration: Motion  # What the step adds to that.
+    unhindered: Lanes  # The joint's acceleration if its parent had none,
+    reaction: Wrench  # and how the parent's acceleration takes from it.
+    torque: Lanes  # The servo's torque at the present speed,
+    softening: Lanes  # and how the joint's acceleration takes from it.
+    on_ground: Lanes
+
+
+class Load(Row):
+    """What a link's contacts and descendants add to it during the inward pass."""
+
+    inertia: Inertia
+    wrench: Wrench
+    line: Wrench
+
+
+class Point(Row):
+    """A ball on a link that can meet the ground."""
+
+    centre: Vec3
+    radius: Lanes  # Far below zero on a lost link, which so never reaches the ground.
+    rim: Vec3
+
+    near: Lanes
+    arm: Vec3  # From the link's origin to the point of contact.
+    normal: Vec3
+    depth: Lanes
+    velocity: Vec3
+    spring: Lanes
+    dashpot: Lanes
+    drag: Lanes
+    load: Lanes  # The normal force in the last step.
+    grip: Vec3
+    debt: Lanes
+
+
+class Hull(Row):
+    """A shape as a rounded box, for overlap between links and for water."""
+
+    centre: Vec3
+    axes: Mat3  # The longest is z.
+    core: Vec3
+    radius: Lanes  # Far below zero on a lost link.
+    reach: Lanes  # The radius of a ball around it.
+    world_centre: Vec3
+    world_axes: Mat3
+
+    half: Vec3
+    displaced: Lanes
+    drag: Vec3
+    turning_drag: Vec3
+    mass: Lanes
+    moment: Lanes
+
+
+class Tree(NamedTuple):
+    """What all lanes share. Link i owns the points from first_point[i] to first_point[i + 1], and hulls likewise."""
+
+    parent: Integers
+    by_depth: Integers
+    first_level: Integers
+    first_point: Integers
+    is_rim: Integers
+    first_hull: Integers
+    pairs: Integers  # Rows of two hulls, and whether they are on different legs.
+    feet: Integers
+    heights: Floats
+    terrain: int
+    substeps: int
+
+
+class Block(NamedTuple):
+    """With a leading axis on each array, it holds many blocks."""
+
+    body: Rows
+    links: Rows
+    points: Rows
+    hulls: Rows
+
+
+class Scratch(NamedTuple):
+    loads: Rows  # One for each depth in the tree.
+    near: Integers  # The points that are near the ground in any lane,
+    first_near: Integers  # and where each link's start among them.

@@ -1,0 +1,88 @@
+"""The compiled entry points. They read the robot from arrays, so a new robot never recompiles."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evorobo.brains import Floats, Think
+from evorobo.physics.control import aim, sense
+from evorobo.physics.lanes.data import Block, Scratch, Tree
+from evorobo.physics.lanes.kinematics import kinematics
+from evorobo.physics.lanes.tick import advance, report
+from evorobo.simd import WIDTH, cached_kernel, inline
+
+
+class Mind(NamedTuple):
+    """A brain's arrays. Parameters are (block, parameter, lane); keys and landmarks have a row for each lane."""
+
+    wiring: Floats
+    parameters: Floats
+    sensors: Floats
+    memory: Floats
+    targets: Floats
+    rest: Floats
+    landmarks: Floats
+    keys: NDArray[np.uint64]
+    senses: bool
+    noise: float
+    delay: int
+
+
+@inline
+def _select(blocks: Block, b: int) -> Block:
+    return Block(blocks.body[b], blocks.links[b], blocks.points[b], blocks.hulls[b])
+
+
+@cached_kernel
+def _advance(tree: Tree, block: Block, scratch: Scratch, tick: int) -> None:
+    """A function of its own, so that episodes and single steps run the very same instructions."""
+    kinematics(tree, block) if tick < 0 else advance(tree, block, scratch, tick)
+
+
+@cached_kernel
+def step_blocks(tree: Tree, blocks: Block, scratch: Scratch, ticks: int, frames: Floats) -> None:
+    """Moves every block on towards its present targets, and fills frames (robot, value)."""
+    for b in range(len(blocks.body)):
+        block = _select(blocks, b)
+        for tick in range(-1, ticks):
+            _advance(tree, block, scratch, tick)
+        for lane in range(WIDTH):
+            report(tree, block, lane, frames[b * WIDTH + lane])
+
+
+@inline
+def _restart(block: Block, start: Block) -> None:
+    block.body[0] = start.body[0]
+    for i in range(len(block.links)):
+        block.links[i] = start.links[i]
+    for k in range(len(block.points)):
+        block.points[k] = start.points[k]
+    for k in range(len(block.hulls)):
+        block.hulls[k] = start.hulls[k]
+
+
+@cached_kernel
+def run_episodes(
+    tree: Tree, starts: Block, block: Block, scratch: Scratch, think: Think, mind: Mind, frames: Floats
+) -> None:
+    """Fills frames (episode, time, value). Block b begins as starts[b], or as the only one."""
+    for b in range(len(mind.parameters)):
+        start, first = b % len(starts.body), b * WIDTH
+        _restart(block, _select(starts, start))
+        mind.memory[:] = 0.0
+        for tick in range(frames.shape[1]):
+            for lane in range(WIDTH):
+                report(tree, block, lane, frames[first + lane, tick])
+            if tick == frames.shape[1] - 1:
+                break
+            for lane in range(WIDTH if mind.senses else 0):
+                seen, landmark = frames[first + lane, max(tick - mind.delay, 0)], mind.landmarks[start * WIDTH + lane]
+                sense(seen, landmark, mind.noise, mind.keys[first + lane], tick, mind.sensors[:, lane])
+            think(tick, mind.wiring, mind.parameters[b], mind.sensors, mind.memory, mind.targets)
+            for j in range(len(mind.targets)):
+                link = block.links[j + 1]
+                for lane in range(WIDTH):
+                    rest, lower, upper = mind.rest[start, j, lane], link.lower[0, lane], link.upper[0, lane]
+                    link.target[0, lane] = aim(tick, mind.targets[j, lane], rest, lower, upper)
+            _advance(tree, block, scratch, tick)

@@ -1,0 +1,89 @@
+"""What the engines report. A frame is one robot at one control tick, as a row of numbers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evorobo.brains import CONTROL_RATE, Floats
+from evorobo.robot import Robot
+
+# Where each value starts in a frame. After the feet come the joints' angles and then their speeds, if recorded.
+POSITION, ORIENTATION, SPIN, TORSO_DOWN, LEGS_TOUCH, OVERLAP, ENERGY, BLOWN_UP, FEET = 0, 3, 7, 10, 11, 12, 13, 14, 15
+BLOW_UP_SPEED = 100.0  # rad/s. Clamping the speed instead would give evolution something to exploit.
+
+
+def frame_size(robot: Robot, joints: bool) -> int:
+    return FEET + len(robot.legs) + (2 * len(robot.joints) if joints else 0)
+
+
+@dataclass(frozen=True)
+class Rollout:
+    """Episodes as arrays whose first axes are (episode, time). Time 0 is the robot at rest."""
+
+    frames: Floats
+    legs: int
+
+    def __len__(self) -> int:
+        return len(self.frames)
+
+    def __getitem__(self, episodes: slice | NDArray[np.integer]) -> "Rollout":
+        return Rollout(self.frames[episodes], self.legs)
+
+    @property
+    def seconds(self) -> float:
+        return (self.frames.shape[1] - 1) / CONTROL_RATE
+
+    @property
+    def position(self) -> Floats:
+        """Of the torso's frame: x, y, z."""
+        return self.frames[..., POSITION:ORIENTATION]
+
+    @property
+    def orientation(self) -> Floats:
+        """Of the torso, as a quaternion: x, y, z, w."""
+        return self.frames[..., ORIENTATION:SPIN]
+
+    @property
+    def spin(self) -> Floats:
+        """The torso's angular velocity in world axes."""
+        return self.frames[..., SPIN:TORSO_DOWN]
+
+    @property
+    def feet_down(self) -> Floats:
+        """For each leg, 1 while the ground carries its foot, else 0."""
+        return self.frames[..., FEET : FEET + self.legs]
+
+    @property
+    def torso_down(self) -> Floats:
+        return self.frames[..., TORSO_DOWN]
+
+    @property
+    def legs_touch(self) -> Floats:
+        """1 while two different legs touch, else 0."""
+        return self.frames[..., LEGS_TOUCH]
+
+    @property
+    def overlap(self) -> Floats:
+        """How deep two of the robot's own links are inside each other, at most, in metres."""
+        return self.frames[..., OVERLAP]
+
+    @property
+    def energy(self) -> Floats:
+        """The servos' work so far, driving and braking alike, in joules."""
+        return self.frames[..., ENERGY]
+
+    @property
+    def blown_up(self) -> NDArray[np.bool_]:
+        """For each episode, whether the simulation failed. Its other values then mean nothing."""
+        last = self.frames[:, -1]
+        return np.asarray((last[:, BLOWN_UP] != 0) | ~np.isfinite(last).all(axis=1))
+
+    @property
+    def angles(self) -> Floats:
+        """Of each joint. Empty unless the episode recorded joints."""
+        return np.split(self.frames[..., FEET + self.legs :], 2, axis=-1)[0]
+
+    @property
+    def speeds(self) -> Floats:
+        return np.split(self.frames[..., FEET + self.legs :], 2, axis=-1)[1]

@@ -1,0 +1,58 @@
+"""A robot's shapes as the points that can meet the ground, and the height at which it starts."""
+
+import itertools
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from evorobo.physics.buoyancy import floating_height
+from evorobo.robot import Array, Box, Capsule, Cylinder, Flat, Robot, Shape, Sphere, Water, World
+
+POINTS_PER_SIZE = 12  # Uneven ground can poke between a shape's corners, so edges get points this far apart.
+
+
+class Point(NamedTuple):
+    """A ball, or a cylinder's rim: a circle about `centre` with the radius and axis of the vector `rim`."""
+
+    centre: Array
+    radius: float
+    rim: Array = np.zeros(3)
+
+
+def spacing(robot: Robot, world: World) -> float:
+    return math.inf if isinstance(world.terrain, Flat) else robot.size / POINTS_PER_SIZE
+
+
+def points(shape: Shape, like: Shape, apart: float) -> list[Point]:
+    """In the link's frame. `like` sets how many there are, so that variants of one robot get equally many."""
+    steps = [np.linspace(-1, 1, max(2, math.ceil(2 * half / apart) + 1)) for half in like.half]
+    place = shape.pose.apply
+    match shape:
+        case Sphere():
+            return [Point(place((0, 0, 0)), shape.radius)]
+        case Capsule():
+            return [Point(place((0, 0, z * shape.length / 2)), shape.radius) for z in steps[2]]
+        case Box():
+            surface = [unit for unit in itertools.product(*steps) if max(map(abs, unit)) == 1]
+            return [Point(centre, 0.0) for centre in place(np.multiply(surface, shape.half))]
+        case Cylinder():
+            # A rim's lowest point rolls. The fixed points let the cylinder stand on an end.
+            rims = [place((0, 0, z * shape.length / 2)) for z in steps[2]]
+            ends = [(x, y, z) for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1)) for z in (-1, 1)]
+            fixed = place(np.multiply(ends, shape.half) * (0.95, 0.95, 1))
+            axis = shape.pose.rotation[:, 2] * shape.radius
+            return [Point(centre, 0.0, axis) for centre in rims] + [Point(centre, 0.0) for centre in fixed]
+
+
+def starting_height(robot: Robot, world: World) -> float:
+    """The torso's height when the robot, in its standing pose, just touches the ground, or floats."""
+    if isinstance(world.terrain, Water):
+        return floating_height(robot, world.terrain)
+    lowest, apart = [], spacing(robot, world)
+    for link, position, rotation in zip(robot.links, *robot.link_poses(robot.rest), strict=True):
+        for shape in () if link.lost else link.shapes:
+            for centre, radius, rim in points(shape, shape, apart):
+                lowest.append(position + rotation @ centre - (0, 0, radius + math.hypot(*(rotation @ rim)[:2])))
+    x, y, z = np.reshape(lowest, (-1, 3)).T
+    return float(max(world.terrain.height_at(x, y) - z, default=0.0))

@@ -1,0 +1,152 @@
+"""A robot: an immutable tree of links. Units are SI; x is forward and z is up."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evorobo.errors import InputError
+from evorobo.robot.geometry import Array, Pose, Shape, Vector, rotation_about, vector
+
+MAX_LINKS = 64  # PyBullet holds 127, and a joint with rotor inertia takes two of them.
+
+
+@dataclass(frozen=True)
+class Servo:
+    """Aims at the speed `clip(gain * angle error, max_speed)`, with at most `max_torque`."""
+
+    max_torque: float
+    max_speed: float
+    gain: float = 20.0
+
+
+@dataclass(frozen=True)
+class Joint:
+    """A hinge between a link and its parent. Equal limits lock it."""
+
+    name: str
+    origin: Pose  # The link's frame in its parent's, at an angle of zero.
+    axis: Vector  # Of unit length, in the link's frame.
+    servo: Servo
+    lower: float = -math.inf
+    upper: float = math.inf
+    rest: float = 0.0  # The standing angle. Brains give their targets relative to it.
+    damping: float = 0.0
+    rotor_inertia: float = 0.0  # As felt at the joint, so including the square of the gear ratio.
+
+    @property
+    def locked(self) -> bool:
+        return self.lower == self.upper
+
+    def pose_at(self, angle: float) -> Pose:
+        return self.origin @ Pose.from_matrix((0, 0, 0), rotation_about(self.axis, angle))
+
+
+@dataclass(frozen=True)
+class Inertia:
+    """Mass, centre of mass, and the inertia tensor about that centre, in a link's frame."""
+
+    mass: float = 0.0
+    centre: Vector = (0.0, 0.0, 0.0)
+    tensor: tuple[Vector, ...] = ((0.0, 0.0, 0.0),) * 3
+
+    @staticmethod
+    def of(mass: float, centre: ArrayLike, tensor: Array) -> Inertia:
+        return Inertia(mass, vector(centre), tuple(map(vector, (tensor + tensor.T) / 2)))
+
+    def moved(self, pose: Pose) -> Inertia:
+        return Inertia.of(self.mass, pose.apply(self.centre), pose.rotation @ self.tensor @ pose.rotation.T)
+
+    def __add__(self, other: Inertia) -> Inertia:
+        if not (self.mass and other.mass):
+            return self if self.mass else other
+        mass, apart = self.mass + other.mass, np.subtract(other.centre, self.centre)
+        parallel_axes = self.mass * other.mass / mass * (apart @ apart * np.eye(3) - np.outer(apart, apart))
+        return Inertia.of(mass, self.centre + apart * other.mass / mass, parallel_axes + self.tensor + other.tensor)
+
+
+@dataclass(frozen=True)
+class Link:
+    name: str
+    inertia: Inertia
+    shapes: tuple[Shape, ...] = ()
+    parent: int = -1
+    joint: Joint | None = None
+    lost: bool = False  # A lost link keeps its place, so that joints, genes and feet keep their numbers.
+
+
+@dataclass(frozen=True)
+class Leg:
+    """The foot's link, and how far each named joint turns at full swing and at full lift."""
+
+    foot: int
+    swing: tuple[tuple[str, float], ...]
+    lift: tuple[tuple[str, float], ...]
+
+
+@dataclass(frozen=True)
+class Robot:
+    """Link 0 is the torso, and the others follow it depth first. Joint `j` moves link `j + 1`."""
+
+    name: str
+    links: tuple[Link, ...]
+    legs: tuple[Leg, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.links) > MAX_LINKS:
+            raise InputError(f"robot {self.name!r} has {len(self.links)} moving links; the limit is {MAX_LINKS}")
+        for i, link in enumerate(self.links[1:], 1):
+            if link.joint is None or link.parent not in self.path(i - 1):
+                raise InputError(f"link {link.name!r} needs a joint, and must follow its parent depth first")
+
+    @cached_property
+    def joints(self) -> tuple[Joint, ...]:
+        return tuple(link.joint for link in self.links if link.joint)
+
+    @property
+    def mass(self) -> float:
+        return sum(link.inertia.mass for link in self.links if not link.lost)
+
+    @property
+    def rest(self) -> Array:
+        return np.array([joint.rest for joint in self.joints])
+
+    @cached_property
+    def size(self) -> float:
+        """The diagonal of the box around the standing robot's joints and shapes."""
+        positions, rotations = self.link_poses(self.rest)
+        points = list(positions)
+        for link, position, rotation in zip(self.links, positions, rotations, strict=True):
+            for shape in link.shapes:
+                centre = position + rotation @ shape.pose.xyz
+                extent = np.abs(rotation @ shape.pose.rotation) @ shape.half
+                points += [centre - extent, centre + extent]
+        return float(np.linalg.norm(np.ptp(points, axis=0)))
+
+    def path(self, link: int) -> list[int]:
+        """The links from the torso to this one."""
+        return [*self.path(self.links[link].parent), link] if link else [0]
+
+    def leg_links(self, leg: int) -> list[int]:
+        """The links that carry this leg's foot and no other, with all that hangs from them."""
+        others = {i for other in self.legs if other is not self.legs[leg] for i in self.path(other.foot)}
+        hip = next(i for i in self.path(self.legs[leg].foot)[1:] if i not in others)
+        return [i for i in range(len(self.links)) if hip in self.path(i)]
+
+    def link_poses(self, angles: Array) -> tuple[Array, Array]:
+        """Angles (..., joints) to positions (..., links, 3) and rotations (..., links, 3, 3) in the torso's frame."""
+        positions = np.zeros((*angles.shape[:-1], len(self.links), 3))
+        rotations = np.zeros((*positions.shape, 3)) + np.eye(3)
+        for i, joint in enumerate(self.joints, 1):
+            parent = self.links[i].parent
+            carried = rotations[..., parent, :, :]
+            positions[..., i, :] = positions[..., parent, :] + carried @ joint.origin.xyz
+            rotations[..., i, :, :] = carried @ joint.origin.rotation @ rotation_about(joint.axis, angles[..., i - 1])
+        return positions, rotations
+
+    def with_links(self, changed: dict[int, Link]) -> Robot:
+        return replace(self, links=tuple(changed.get(i, link) for i, link in enumerate(self.links)))

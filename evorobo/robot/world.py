@@ -1,0 +1,82 @@
+"""What surrounds a robot: gravity, friction, and the ground or water."""
+
+import math
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from evorobo.robot.geometry import Array, Vector
+from evorobo.settings import Settings
+
+TILE = 64  # Rough ground repeats after this many cells.
+
+
+class Flat(Settings):
+    kind: Literal["flat"] = "flat"
+
+    def height_at(self, x: Array, y: Array) -> Array:
+        return np.zeros_like(x)
+
+
+class Steps(Settings):
+    """A staircase across the robot's way, rising with x and ending in a landing."""
+
+    kind: Literal["steps"] = "steps"
+    rise: float = Field(0.02, gt=0, le=1)
+    run: float = Field(0.3, ge=0.02, le=100)
+    start: float = 0.5
+    count: int = Field(50, ge=1, le=500)
+
+    def height_at(self, x: Array, y: Array) -> Array:
+        return np.asarray(self.rise * np.clip(np.floor((x - self.start) / self.run) + 1, 0, self.count))
+
+
+class Rough(Settings):
+    """Triangles over a square grid of random heights between zero and `height`."""
+
+    kind: Literal["rough"] = "rough"
+    height: float = Field(0.02, gt=0, le=1)
+    spacing: float = Field(0.15, ge=0.02, le=100)
+    seed: int = Field(0, ge=0)
+
+    def grid(self) -> Array:
+        """One tile's heights as [y, x]. The last row and column repeat the first."""
+        return np.pad(np.random.default_rng(self.seed).uniform(0, self.height, (TILE, TILE)), (0, 1), mode="wrap")
+
+    def height_at(self, x: Array, y: Array) -> Array:
+        (column, u), (row, v) = np.divmod(x / self.spacing, 1), np.divmod(y / self.spacing, 1)
+        grid, i, j = self.grid(), row.astype(int) % TILE, column.astype(int) % TILE
+        lower = grid[i, j] * (1 - u - v) + grid[i, j + 1] * u + grid[i + 1, j] * v
+        upper = grid[i + 1, j + 1] * (u + v - 1) + grid[i, j + 1] * (1 - v) + grid[i + 1, j] * (1 - u)
+        return np.where(u + v < 1, lower, upper)
+
+
+class Water(Settings):
+    """Still water with its surface at z = 0, and no bottom."""
+
+    kind: Literal["water"] = "water"
+    density: float = Field(1000.0, gt=0, le=20_000)
+    drag: float = Field(1.0, ge=0, le=10)
+
+
+Terrain = Flat | Steps | Rough | Water
+
+
+class World(Settings):
+    """Axes follow the ground: a slope tilts gravity, so distances are measured along the slope."""
+
+    terrain: Annotated[Terrain, Field(discriminator="kind")] = Flat()
+    friction: float = Field(1.0, ge=0, le=10)
+    gravity: float = Field(9.81, ge=0, le=100)
+    slope_degrees: float = Field(0.0, ge=-80, le=80)  # Positive is uphill along x.
+    goal: tuple[float, float] = (100.0, 0.0)  # Where the goal sensor points.
+
+    @property
+    def up(self) -> Vector:
+        slope = math.radians(self.slope_degrees)
+        return math.sin(slope), 0.0, math.cos(slope)
+
+    @property
+    def gravity_vector(self) -> Array:
+        return -self.gravity * np.array(self.up)

@@ -1,0 +1,58 @@
+"""Reads TOML files into checked, immutable settings, with errors that name the key and its valid values."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+
+from evorobo.errors import InputError, unknown
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}") from None
+
+
+def _scientific(value: object) -> object:
+    return float(value) if isinstance(value, str) and not value.isdigit() else value
+
+
+Count = Annotated[int, BeforeValidator(_scientific)]  # Takes "1e6" and "1_000_000" too.
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, values: Any) -> Any:
+        for key in values if isinstance(values, Mapping) else ():
+            if key not in cls.model_fields:
+                raise unknown("key", key, cls.model_fields)
+        return values
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any], source: object = "") -> Self:
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = first.get("ctx", {}).get("error")
+            if not isinstance(cause, InputError):
+                rule = "expected a number" if cause else first["msg"].replace("Input should be", "expected")
+                cause = "this key is required" if first["type"] == "missing" else f"{rule}, got {first['input']!r}"
+            parts = source, ".".join(map(str, first["loc"])), cause
+            raise InputError(": ".join(str(part) for part in parts if part)) from None

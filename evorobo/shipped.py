@@ -1,0 +1,22 @@
+"""Finds the robots and experiments that come with the package."""
+
+from pathlib import Path
+
+from evorobo.errors import InputError
+
+PACKAGE = Path(__file__).parent
+
+
+def shipped(folder: str, suffix: str) -> dict[str, Path]:
+    """Shipped files by name. A wheel holds the folders inside the package, a checkout beside it."""
+    root = PACKAGE if (PACKAGE / folder).is_dir() else PACKAGE.parent
+    return {path.stem: path for path in sorted((root / folder).glob(f"*{suffix}"))}
+
+
+def locate(what: str, name: str | Path, suffix: str) -> Path:
+    """The shipped robot or experiment of this name, or else the user's file at this path."""
+    files = shipped(f"{what}s", suffix)
+    path = files.get(str(name), Path(name))
+    if not path.is_file():
+        raise InputError(f"no {what} {str(name)!r}; give the path of a {suffix} file, or one of: {', '.join(files)}")
+    return path

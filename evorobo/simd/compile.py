@@ -1,0 +1,79 @@
+"""Turns lane arithmetic and the loops around it into cached machine code."""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast, get_type_hints
+
+from llvmlite import ir
+from numba import njit, types
+from numba.core.caching import FunctionCache
+from numba.extending import intrinsic
+
+from evorobo.simd.lanes import Lanes, Mask, Table, builder
+from evorobo.simd.rows import Row
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they do without reference counting. Division by zero gives infinity, as in NumPy.
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "nogil": True}
+KERNEL_FOLDERS = ("simd", "brains", "physics")
+
+
+def _argument(context: Any, kind: type, numba_type: types.Type, value: ir.Value) -> Row | Table | Lanes:
+    def broadcast(scalar: ir.Value, scalar_type: types.Type) -> Lanes:
+        return Lanes.broadcast(context.cast(builder.get(), scalar, scalar_type, types.float32))
+
+    if issubclass(kind, Row):
+        assert getattr(numba_type, "size", None) == kind.dtype.itemsize, f"expected a {kind.__name__} row"
+        return kind(value)
+    if kind is Table:
+        array = context.make_array(numba_type)(context, builder.get(), value)
+        return Table(array.data, broadcast(array.nitems, types.intp))
+    return broadcast(value, numba_type)
+
+
+def traced(function: Callable[..., Mask | None]) -> Callable[..., bool]:
+    """Makes straight-line lane arithmetic callable from Numba code.
+
+    Annotations say how arguments arrive: a record as a `Row`, an array as a `Table`, a scalar as `Lanes`.
+    """
+    kinds = [kind for name, kind in get_type_hints(function).items() if name != "return"]
+
+    def generate(context: Any, emit: ir.IRBuilder, signature: Any, packed: list[ir.Value]) -> ir.Value:
+        builder.set(emit)
+        arguments = zip(kinds, signature.args[0], strict=True)
+        mask = function(*(_argument(context, *pair, emit.extract_value(packed[0], i)) for i, pair in enumerate(arguments)))
+        return ir.IntType(1)(0) if mask is None else mask.any()
+
+    def declare(_: Any, *arguments: types.Type) -> Any:
+        return types.boolean(types.StarArgTuple.from_types(arguments)), generate
+
+    return cast(Callable[..., bool], intrinsic(declare))
+
+
+def inline(function: F) -> F:
+    """A part of a kernel, callable from Numba code alone."""
+    return cast(F, njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS)(function))
+
+
+@cache
+def _fingerprint() -> str:
+    package = Path(__file__).parents[1]
+    sources = sorted(path for folder in KERNEL_FOLDERS for path in (package / folder).rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+
+
+class _SourcesCache(FunctionCache):  # type: ignore[misc]
+    """Numba's disk cache notices edits to a function's own file only. This one notices any kernel source."""
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return super()._index_key(signature, codegen), _fingerprint()
+
+
+def cached_kernel(function: F) -> F:
+    """Compiled on its first call, for this processor, and kept on disk."""
+    dispatcher = njit(**OPTIONS)(function)
+    dispatcher._cache = _SourcesCache(function)
+    return cast(F, dispatcher)
