@@ -26,21 +26,18 @@ def landmarks(worlds: Sequence[World]) -> Floats:
 
 
 def joint_ranges(robots: Sequence[Robot]) -> Floats:
-    """For each robot and joint: the standing, lowest and highest angles."""
-    ranges = [[(joint.rest, joint.lower, joint.upper) for joint in robot.joints] for robot in robots]
-    return np.array(ranges, np.float32).reshape(len(robots), -1, 3)
-
-
-@inline
-def aim(tick: int, target: float, rest: float, lower: float, upper: float) -> float:
-    """Targets ramp in from the standing pose, so that no gait gains from a first jolt."""
-    return min(max(rest + np.float32(min(1.0, (tick + 1) / RAMP_TICKS)) * target, lower), upper)
+    """The standing, lowest and highest angles, as (robot, 3, joint)."""
+    ranges = [[[getattr(j, key) for j in robot.joints] for key in ("rest", "lower", "upper")] for robot in robots]
+    return np.array(ranges, np.float32)
 
 
 @cached_kernel
-def aim_all(tick: int, targets: Floats, ranges: Floats, angles: Floats) -> None:
-    for j in range(len(targets)):
-        angles[j] = aim(tick, targets[j], ranges[j, 0], ranges[j, 1], ranges[j, 2])
+def aim(tick: int, targets: Floats, ranges: Floats, angles: Floats) -> None:
+    """Targets ramp in from the standing pose, so that no gait gains from a first jolt. Arrays end in (joint, robot)."""
+    ramp = np.float32(min(1.0, (tick + 1) / RAMP_TICKS))
+    wanted, aimed, rest, lower, upper = targets.flat, angles.flat, ranges[0].flat, ranges[1].flat, ranges[2].flat
+    for n in range(targets.size):
+        aimed[n] = np.minimum(np.maximum(rest[n] + ramp * wanted[n], lower[n]), upper[n])
 
 
 @inline

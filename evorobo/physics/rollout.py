@@ -65,7 +65,7 @@ class Rollout:
 
     @property
     def overlap(self) -> Floats:
-        """How deep two of the robot's own links are inside each other, at most, in metres."""
+        """How deep two of the robot's own links are inside each other, at most, in metres. PyBullet keeps them apart."""
         return self.frames[..., OVERLAP]
 
     @property

@@ -1,7 +1,7 @@
 """What surrounds a robot: gravity, friction, and the ground or water."""
 
 import math
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
@@ -14,6 +14,7 @@ TILE = 64  # Rough ground repeats after this many cells.
 
 class Flat(Settings):
     kind: Literal["flat"] = "flat"
+    highest: ClassVar[float] = 0.0
 
     def height_at(self, x: Array, y: Array) -> Array:
         return np.zeros_like(x)
@@ -28,6 +29,10 @@ class Steps(Settings):
     start: float = 0.5
     count: int = Field(50, ge=1, le=500)
 
+    @property
+    def highest(self) -> float:
+        return self.rise * self.count
+
     def height_at(self, x: Array, y: Array) -> Array:
         return np.asarray(self.rise * np.clip(np.floor((x - self.start) / self.run) + 1, 0, self.count))
 
@@ -39,6 +44,10 @@ class Rough(Settings):
     height: float = Field(0.02, gt=0, le=1)
     spacing: float = Field(0.15, ge=0.02, le=100)
     seed: int = Field(0, ge=0)
+
+    @property
+    def highest(self) -> float:
+        return self.height
 
     def grid(self) -> Array:
         """One tile's heights as [y, x]. The last row and column repeat the first."""
@@ -56,6 +65,7 @@ class Water(Settings):
     """Still water with its surface at z = 0, and no bottom."""
 
     kind: Literal["water"] = "water"
+    highest: ClassVar[float] = -math.inf
     density: float = Field(1000.0, gt=0, le=20_000)
     drag: float = Field(1.0, ge=0, le=10)
 

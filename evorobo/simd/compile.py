@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast, get_type_hints
 
@@ -11,7 +11,7 @@ from numba import njit, types
 from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
-from evorobo.simd.lanes import Lanes, Mask, Table, builder
+from evorobo.simd.lanes import VECTOR, Lanes, Mask, Table, builder
 from evorobo.simd.rows import Row
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -28,24 +28,35 @@ def _argument(context: Any, kind: type, numba_type: types.Type, value: ir.Value)
     if issubclass(kind, Row):
         assert getattr(numba_type, "size", None) == kind.dtype.itemsize, f"expected a {kind.__name__} row"
         return kind(value)
+    if not isinstance(numba_type, types.Array):
+        return broadcast(value, numba_type)
+    array = context.make_array(numba_type)(context, builder.get(), value)
     if kind is Table:
-        array = context.make_array(numba_type)(context, builder.get(), value)
         return Table(array.data, broadcast(array.nitems, types.intp))
-    return broadcast(value, numba_type)
+    return Lanes(builder.get().load(builder.get().bitcast(array.data, VECTOR.as_pointer()), align=4, typ=VECTOR))
 
 
 def traced(function: Callable[..., Mask | None]) -> Callable[..., bool]:
     """Makes straight-line lane arithmetic callable from Numba code.
 
-    Annotations say how arguments arrive: a record as a `Row`, an array as a `Table`, a scalar as `Lanes`.
+    Annotations say how arguments arrive: a record as a `Row`, an array as a `Table`, and a scalar or an array of WIDTH
+    values as `Lanes`. No two rows may be the same one.
     """
     kinds = [kind for name, kind in get_type_hints(function).items() if name != "return"]
 
     def generate(context: Any, emit: ir.IRBuilder, signature: Any, packed: list[ir.Value]) -> ir.Value:
-        builder.set(emit)
-        arguments = zip(kinds, signature.args[0], strict=True)
-        mask = function(*(_argument(context, *pair, emit.extract_value(packed[0], i)) for i, pair in enumerate(arguments)))
-        return ir.IntType(1)(0) if mask is None else mask.any()
+        values = [emit.extract_value(packed[0], i) for i in range(len(kinds))]
+        kind = ir.FunctionType(ir.IntType(1), [value.type for value in values])
+        body = ir.Function(emit.module, kind, emit.module.get_unique_name(function.__name__))
+        body.linkage = "internal"
+        body.attributes.add("alwaysinline")
+        for argument in body.args:
+            if argument.type.is_pointer:
+                argument.add_attribute("noalias")  # Lets results be stored as they are ready, which spares registers.
+        builder.set(ir.IRBuilder(body.append_basic_block()))
+        mask = function(*map(partial(_argument, context), kinds, signature.args[0], body.args))
+        builder.get().ret(ir.IntType(1)(0) if mask is None else mask.any())
+        return emit.call(body, values)
 
     def declare(_: Any, *arguments: types.Type) -> Any:
         return types.boolean(types.StarArgTuple.from_types(arguments)), generate

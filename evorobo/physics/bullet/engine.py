@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from evorobo.brains import Brain, Floats
 from evorobo.physics.bullet.scene import Scene
-from evorobo.physics.control import aim_all, joint_ranges, landmarks, sense, sensor_count
+from evorobo.physics.control import aim, joint_ranges, landmarks, sense, sensor_count
 from evorobo.physics.engine import Engine, Episode, Stepper
 from evorobo.physics.rollout import frame_size
 
@@ -16,7 +16,7 @@ from evorobo.physics.rollout import frame_size
 class BulletEngine(Engine):
     name = "bullet"
     threadsafe = False
-    batch_size = 20
+    batch_size = 10
     chunk_size = 2
 
     def scene(self, i: int) -> Scene:
@@ -50,15 +50,15 @@ def _play(
 ) -> None:
     sizes = sensor_count(scene.robot), brain.memory_size, len(scene.robot.joints)
     sensors, memory, targets = (np.zeros((size, 1), np.float32) for size in sizes)
-    ranges, angles = joint_ranges([scene.robot])[0], np.zeros(len(targets), np.float32)
+    ranges, angles = joint_ranges([scene.robot])[0, ..., None].copy(), np.zeros_like(targets)
     scene.reset()
     frames[0] = scene.frame[: frames.shape[1]]
     for tick in range(episode.ticks):
         if brain.senses:
             sense(frames[max(tick - episode.delay_ticks, 0)], landmark, episode.sensor_noise, key, tick, sensors[:, 0])
         brain.think(tick, brain.wiring, parameters, sensors, memory, targets)
-        aim_all(tick, targets[:, 0], ranges, angles)
-        scene.step(angles)
+        aim(tick, targets, ranges, angles)
+        scene.step(angles[:, 0])
         frames[tick + 1] = scene.frame[: frames.shape[1]]
 
 

@@ -75,11 +75,10 @@ class Scene:
         frame[: rollout.TORSO_DOWN] = *position, *orientation, *client.getBaseVelocity(body)[1]
         frame[rollout.TORSO_DOWN : rollout.ENERGY] = frame[rollout.FEET : rollout.FEET + len(self.robot.legs)] = 0
         for contact in client.getContactPoints(body):
-            _, _, other, link, other_link, _, _, _, distance, force = contact[:10]
-            if force <= 0:  # PyBullet also lists points that are merely close.
+            other, link, other_link = contact[2:5]
+            if contact[9] <= 0:  # PyBullet also lists points that are merely close, with no force.
                 continue
             if other == body:
-                frame[rollout.OVERLAP] = max(frame[rollout.OVERLAP], -distance)
                 frame[rollout.LEGS_TOUCH] = frame[rollout.LEGS_TOUCH] or on_different_legs(self.legs, link, other_link)
             elif link == -1:
                 frame[rollout.TORSO_DOWN] = 1

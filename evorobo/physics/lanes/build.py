@@ -8,6 +8,7 @@ import numpy as np
 from evorobo.brains import CONTROL_RATE
 from evorobo.physics import surface
 from evorobo.physics.buoyancy import fluid
+from evorobo.physics.engine import STEP_RATE
 from evorobo.physics.lanes import data
 from evorobo.physics.pairs import colliding_links, leg_of_links, on_different_legs, rounded_box
 from evorobo.robot import Array, Joint, Link, Pose, Robot, Rough, Servo, Shape, Steps, Water, World
@@ -15,8 +16,9 @@ from evorobo.simd import WIDTH, Row, Rows
 
 # Contact is given per kilogram of robot, so that a light robot and a heavy one sink and bounce alike.
 STIFFNESS, DAMPING = 6300.0, 16.0
-TUNE = [0.01, 0.16, 0, 0.2, 0, 0]
+TUNE = [0.01, 0.16, 0, 0.2, 0, 0, 0, 0, 0]
 MARGIN, SKIN = 0.02, 0.005  # Of the robot's size.
+TURN_PER_TICK = 0.2  # Radians. A link that turns faster may meet the ground a step late.
 ABSENT = -1e3  # The radius of a lost link's shapes.
 TERRAINS = {"flat": data.FLAT, "steps": data.STEPS, "rough": data.ROUGH, "water": data.WATER}
 
@@ -37,30 +39,31 @@ def build_tree(robot: Robot, world: World, rate: int) -> data.Tree:
         for j in range(first_hull[b], first_hull[b + 1])
     ]
     return data.Tree(
-        parent=np.array([link.parent for link in robot.links], np.int32),
-        by_depth=np.argsort(-depth, kind="stable").astype(np.int32),
-        first_level=np.cumsum([0, *np.bincount(depth)[:0:-1]], dtype=np.int32),
-        first_point=np.cumsum([0, *map(len, points)], dtype=np.int32),
-        is_rim=np.array([point.rim.any() for owned in points for point in owned], np.int32),
-        first_hull=first_hull.astype(np.int32),
-        pairs=np.array(pairs, np.int32).reshape(-1, 3),
-        feet=np.array([leg.foot for leg in robot.legs], np.int32),
+        parent=np.array([max(link.parent, 0) for link in robot.links], np.uint32),
+        deepest_first=np.argsort(-depth, kind="stable")[:-1].astype(np.uint32),
+        first_level=np.cumsum([0, *np.bincount(depth)[:0:-1]], dtype=np.uint32),
+        first_point=np.cumsum([0, *map(len, points)], dtype=np.uint32),
+        is_rim=np.array([point.rim.any() for owned in points for point in owned], np.uint32),
+        first_hull=first_hull.astype(np.uint32),
+        pairs=np.array(pairs, np.uint32).reshape(-1, 3),
+        feet=np.array([leg.foot for leg in robot.legs], np.uint32),
         heights=np.ravel(world.terrain.grid() if isinstance(world.terrain, Rough) else []).astype(np.float32),
         terrain=TERRAINS[world.terrain.kind],
         substeps=rate // CONTROL_RATE,
+        # Seven shares no factor with the control rate, so a periodic gait is seen at new phases in each period.
+        overlap_ticks=7 if rate <= STEP_RATE else 2,
     )
 
 
 def build_scratch(tree: data.Tree) -> data.Scratch:
-    near, first_near = np.zeros(len(tree.is_rim) + 1, np.int32), np.zeros(len(tree.parent) + 1, np.int32)
+    near, first_near = np.zeros(len(tree.is_rim) + 1, np.uint32), np.zeros(len(tree.parent) + 1, np.uint32)
     return data.Scratch(data.Load.zeros(len(tree.parent)), near, first_near)
 
 
 def build_blocks(robots: Sequence[Robot], worlds: Sequence[World], rate: int, clearance: float) -> data.Block:
     """A lane for each robot in its world, in the standing pose. The last one fills the spare lanes."""
     lanes = [_lane(robot, world, robots[0], rate, clearance) for robot, world in zip(robots, worlds, strict=True)]
-    kinds = data.Body, data.Link, data.Point, data.Hull
-    return data.Block(*(_rows(kind, [lane[n] for lane in lanes]) for n, kind in enumerate(kinds)))
+    return data.Block(*(_rows(kind, [lane[n] for lane in lanes]) for n, kind in enumerate(data.KINDS)))
 
 
 def in_lanes(values: Array) -> Array:
@@ -83,8 +86,7 @@ def _lane(robot: Robot, world: World, like: Robot, rate: int, clearance: float) 
     links, points, hulls = [], [], []
     for link, model, basis in zip(robot.links, like.links, bases, strict=True):
         links.append(_mass(link, basis) | _joint(link, basis, bases[link.parent]))
-        for centre, radius, rim in _points(link, model, apart):
-            points.append({"centre": centre @ basis, "radius": ABSENT if link.lost else radius, "rim": rim @ basis})
+        points += [_point(link, point, basis, MARGIN * like.size) for point in _points(link, model, apart)]
         hulls += [_hull(link, shape, basis, world, SKIN * like.size) for shape in link.shapes]
     body = _body(robot, world) | {"dt": 1 / rate, "rate": rate, "margin": MARGIN * like.size, "skin": SKIN * like.size}
     body["position"] = 0, 0, surface.starting_height(robot, world) + clearance
@@ -110,9 +112,10 @@ def _body(robot: Robot, world: World) -> Fields:
         "stairs": (stairs.start, stairs.run, stairs.rise),
         "stair_count": stairs.count,
         "cell": world.terrain.spacing if isinstance(world.terrain, Rough) else 1.0,
+        "ceiling": world.terrain.highest,
         "orientation": (0, 0, 0, 1),
         "tune": TUNE[:3],
-        "tune2": TUNE[3:],
+        "tune2": TUNE[3:6], "tune3": TUNE[6:],
     }
 
 
@@ -140,7 +143,6 @@ def _joint(link: Link, basis: Array, parents_basis: Array) -> Fields:
         "rotor": joint.rotor_inertia if free else 1.0,  # Keeps a massless, lost link from dividing by zero.
         "lower": joint.lower,
         "upper": joint.upper,
-        "target": joint.rest,
         "angle": joint.rest,
     }
 
@@ -148,6 +150,12 @@ def _joint(link: Link, basis: Array, parents_basis: Array) -> Fields:
 def _points(link: Link, like: Link, apart: float) -> list[surface.Point]:
     pairs = zip(link.shapes, like.shapes, strict=True)
     return [point for shape, model in pairs for point in surface.points(shape, model, apart)]
+
+
+def _point(link: Link, point: surface.Point, basis: Array, margin: float) -> Fields:
+    radius = ABSENT if link.lost else point.radius
+    reach = radius + np.linalg.norm(point.rim) + TURN_PER_TICK * np.linalg.norm(point.centre) + margin
+    return {"centre": point.centre @ basis, "radius": radius, "rim": point.rim @ basis, "reach": reach}
 
 
 def _hull(link: Link, shape: Shape, basis: Array, world: World, skin: float) -> Fields:

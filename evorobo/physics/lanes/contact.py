@@ -8,6 +8,7 @@ from evorobo.simd import traced
 @traced
 def press(point: Point, link: Link, body: Body, load: Load) -> None:
     creep, guess, lead = body.tune
+    keep, repay, grow = body.tune3
     dt, arm, normal, depth = body.dt, point.arm, point.normal, point.depth
     velocity = link.velocity.at(arm)
     rising = velocity.dot(normal)
@@ -16,10 +17,17 @@ def press(point: Point, link: Link, body: Body, load: Load) -> None:
     on = (ahead > 0.0).select(point.near)
     spring = on * body.stiffness * depth
     dashpot = on * (body.stiffness * dt + (depth > 0.0).select(body.damping))
-    carried = point.load.max((body.stiffness * ahead).min(guess * body.weight))
-    drag = on * body.friction * carried / sliding.norm().max(creep)
+    touching = point.load > 0.0
+    carried = (point.load + touching.select(grow * point.rise)).max((body.stiffness * ahead).min(guess * body.weight))
+    cone = on * body.friction * carried
+    ext = sliding + (point.change - normal * point.change.dot(normal)) * touching.select(lead)
+    speed = sliding.norm().max(ext.norm())
+    cone = (cone - touching.select(repay * point.debt)).max(0.3 * cone)
+    drag = cone / speed.max(creep)
+    grip = point.grip * touching.select(keep * (1.0 - speed / creep).max(0.0) * (cone / (point.grip.norm() + 1e-12)).min(1.0))
+    point.grip = grip
     point.velocity, point.spring, point.dashpot, point.drag = velocity, spring, dashpot, drag
-    load.wrench += Wrench.of(normal * (spring - dashpot * rising) - sliding * drag, arm)
+    load.wrench += Wrench.of(normal * (spring - dashpot * rising) + grip - sliding * drag, arm)
     line = Wrench.of(normal, arm)
     load.inertia += Inertia.point(dt * drag, arm) + Inertia.outer(line, line * (dt * (dashpot - drag)))
 
@@ -27,7 +35,13 @@ def press(point: Point, link: Link, body: Body, load: Load) -> None:
 @traced
 def weigh(point: Point, link: Link, body: Body) -> None:
     velocity = point.velocity + link.acceleration.at(point.arm) * body.dt
-    point.load = (point.spring - point.dashpot * velocity.dot(point.normal)).max(0.0)
+    rising = velocity.dot(point.normal)
+    load = (point.spring - point.dashpot * rising).max(0.0)
+    point.rise = load - point.load
+    point.load = load
+    point.change = velocity - point.velocity
+    point.grip -= (velocity - point.normal * rising) * point.drag
+    point.debt = (point.grip.norm() - body.friction * load).max(0.0)
 
 
 @traced

@@ -9,7 +9,7 @@ from evorobo.brains import Floats
 from evorobo.physics.lanes.spatial import Inertia, Motion, Wrench
 from evorobo.simd import Lanes, Mat3, Quaternion, Row, Rows, Vec3
 
-Integers = NDArray[np.int32]
+Integers = NDArray[np.uint32]  # Unsigned, so that Numba does not test for negative indices.
 FLAT, STEPS, ROUGH, WATER = range(4)
 
 
@@ -28,8 +28,10 @@ class Body(Row):
     stairs: Vec3  # Their start, run and rise.
     stair_count: Lanes
     cell: Lanes  # The spacing of rough ground.
+    ceiling: Lanes  # No ground is higher than this.
     tune: Vec3
     tune2: Vec3
+    tune3: Vec3
 
     position: Vec3
     orientation: Quaternion
@@ -72,15 +74,16 @@ class Link(Row):
     reaction: Wrench  # and how the parent's acceleration takes from it.
     torque: Lanes  # The servo's torque at the present speed,
     softening: Lanes  # and how the joint's acceleration takes from it.
+    held: Lanes
     on_ground: Lanes
 
 
 class Load(Row):
-    """What a link's contacts and descendants add to it during the inward pass."""
+    """A link with its contacts and descendants, as its joint feels it."""
 
     inertia: Inertia
     wrench: Wrench
-    line: Wrench
+    line: Wrench  # What a unit acceleration of the joint takes.
 
 
 class Point(Row):
@@ -89,6 +92,7 @@ class Point(Row):
     centre: Vec3
     radius: Lanes  # Far below zero on a lost link, which so never reaches the ground.
     rim: Vec3
+    reach: Lanes  # How far below its centre the point could get within a tick, by the link's turning alone.
 
     near: Lanes
     arm: Vec3  # From the link's origin to the point of contact.
@@ -101,6 +105,8 @@ class Point(Row):
     load: Lanes  # The normal force in the last step.
     grip: Vec3
     debt: Lanes
+    change: Vec3
+    rise: Lanes
 
 
 class Hull(Row):
@@ -126,8 +132,8 @@ class Tree(NamedTuple):
     """What all lanes share. Link i owns the points from first_point[i] to first_point[i + 1], and hulls likewise."""
 
     parent: Integers
-    by_depth: Integers
-    first_level: Integers
+    deepest_first: Integers  # All links but the torso. Neighbours in this order seldom wait for each other.
+    first_level: Integers  # Where each depth starts in it.
     first_point: Integers
     is_rim: Integers
     first_hull: Integers
@@ -136,6 +142,7 @@ class Tree(NamedTuple):
     heights: Floats
     terrain: int
     substeps: int
+    overlap_ticks: int
 
 
 class Block(NamedTuple):
@@ -147,7 +154,10 @@ class Block(NamedTuple):
     hulls: Rows
 
 
+KINDS = Body, Link, Point, Hull
+
+
 class Scratch(NamedTuple):
-    loads: Rows  # One for each depth in the tree.
+    loads: Rows  # One for each link.
     near: Integers  # The points that are near the ground in any lane,
     first_near: Integers  # and where each link's start among them.

@@ -29,10 +29,10 @@ def _own_load(link: Link, body: Body, load: Load) -> None:
 def _solve_joint(link: Link, body: Body, load: Load) -> None:
     axis = link.rotation.z
     line = load.inertia.about(axis)
-    about_axis, outside = line.torque.dot(axis), load.wrench.torque.dot(axis)
-    torque, added = joint_torque(link, body, about_axis, outside)
+    about_axis = line.torque.dot(axis)
+    torque, added = joint_torque(link, body, about_axis)
     mobility = link.free / (about_axis + added)
-    link.unhindered, link.reaction = (torque + outside) * mobility, line * mobility
+    link.unhindered, link.reaction = (torque + load.wrench.torque.dot(axis)) * mobility, line * mobility
     load.line = line
 
 
@@ -55,7 +55,8 @@ def _accelerate(link: Link, parent: Link, body: Body) -> None:
     speed = link.speed + body.dt * turning
     link.speed = speed
     link.angle += body.dt * speed
-    body.energy += body.dt * abs((link.torque - link.softening * turning) * speed)
+    link.torque -= link.softening * turning
+    body.energy += body.dt * abs(link.torque * speed)
 
 
 @traced
@@ -80,10 +81,10 @@ def inward(tree: Tree, block: Block, scratch: Scratch) -> None:
                 immerse(block.hulls[k], links[i], body, loads[i])
     for d in range(len(tree.first_level) - 1):
         for n in range(tree.first_level[d], tree.first_level[d + 1]):
-            i = tree.by_depth[n]
+            i = tree.deepest_first[n]
             _solve_joint(links[i], body, loads[i])
         for n in range(tree.first_level[d], tree.first_level[d + 1]):
-            i = tree.by_depth[n]
+            i = tree.deepest_first[n]
             _pass_on(links[i], loads[i], loads[tree.parent[i]])
     _accelerate_torso(links[0], loads[0])
 

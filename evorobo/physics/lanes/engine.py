@@ -1,22 +1,22 @@
 """The lane engine: articulated-body dynamics with one robot in each lane of a vector register."""
 
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 from numba import types
 from numba.core.types.function_type import CompileResultWAP
 from numpy.typing import NDArray
 
-from evorobo.brains import THINK_SIGNATURE, Brain, Floats, Think
-from evorobo.physics.control import landmarks, sensor_count
+from evorobo.brains import THINK_SIGNATURE, Brain, Floats
+from evorobo.physics.control import joint_ranges, landmarks, sensor_count
 from evorobo.physics.engine import Engine, Episode, Stepper
 from evorobo.physics.lanes import data
 from evorobo.physics.lanes.build import build_blocks, build_scratch, build_tree, in_lanes
 from evorobo.physics.lanes.kernel import Mind, run_episodes, step_blocks
 from evorobo.physics.rollout import frame_size
+from evorobo.robot import Array
 from evorobo.simd import WIDTH
-
-KINDS = data.Body, data.Link, data.Point, data.Hull
 
 
 class LaneEngine(Engine):
@@ -30,16 +30,20 @@ class LaneEngine(Engine):
         return build_tree(self.robot, self.worlds[0], self.rate)
 
     @cached_property
+    def ranges(self) -> Floats:
+        return in_lanes(joint_ranges(self.robots))
+
+    @cached_property
     def starts(self) -> data.Block:
         """The robots at rest, as every episode finds them."""
         blocks = build_blocks(self.robots, self.worlds, self.rate, self.clearance)
-        self.move(blocks, self.settle_ticks)
+        self.move(blocks, self.ranges[:, 0].copy(), self.settle_ticks)
         blocks.body["energy"] = 0
         return blocks
 
-    def move(self, blocks: data.Block, ticks: int) -> Floats:
+    def move(self, blocks: data.Block, angles: Floats, ticks: int) -> Floats:
         frames = np.empty((len(blocks.body) * WIDTH, frame_size(self.robot, joints=True)), np.float32)
-        step_blocks(self.tree, blocks, build_scratch(self.tree), ticks, frames)
+        step_blocks(self.tree, blocks, build_scratch(self.tree), angles, ticks, frames)
         return frames
 
     def _run(self, brain: Brain, parameters: Floats, episode: Episode, keys: NDArray[np.uint64], joints: bool) -> Floats:
@@ -50,14 +54,15 @@ class LaneEngine(Engine):
             sensors=np.zeros((sensor_count(self.robot), WIDTH), np.float32),
             memory=np.zeros((brain.memory_size, WIDTH), np.float32),
             targets=np.zeros((len(self.robot.joints), WIDTH), np.float32),
-            rest=np.ascontiguousarray(self.starts.links["target"][:, 1:, 0]),
+            angles=np.zeros((len(self.robot.joints), WIDTH), np.float32),
+            ranges=self.ranges,
             landmarks=np.resize(landmarks(self.worlds), (len(self.starts.body) * WIDTH, 5)),
             keys=np.resize(keys, count + spare),
             senses=brain.senses,
             noise=episode.sensor_noise,
             delay=episode.delay_ticks,
         )
-        block = data.Block(*(kind.zeros(rows.shape[1]) for kind, rows in zip(KINDS, self.starts, strict=True)))
+        block = data.Block(*(kind.zeros(rows.shape[1]) for kind, rows in zip(data.KINDS, self.starts, strict=True)))
         frames = np.empty((count + spare, episode.ticks + 1, frame_size(self.robot, joints)), np.float32)
         run_episodes(self.tree, self.starts, block, build_scratch(self.tree), _pointer(brain.think), mind, frames)
         return frames[:count]
@@ -67,7 +72,7 @@ class LaneEngine(Engine):
 
 
 @cache
-def _pointer(think: Think) -> Think:
+def _pointer(think: Any) -> Any:
     """Called through a pointer, every brain shares the one cached kernel."""
     think.compile(THINK_SIGNATURE)
     pointer = CompileResultWAP(think.overloads[THINK_SIGNATURE.args])
@@ -78,7 +83,7 @@ def _pointer(think: Think) -> Think:
 class LaneStepper:
     def __init__(self, engine: LaneEngine, count: int) -> None:
         self.engine, self.count = engine, count
-        pairs = zip(KINDS, engine.starts, strict=True)
+        pairs = zip(data.KINDS, engine.starts, strict=True)
         self.blocks = data.Block(*(kind.zeros(-(-count // WIDTH), rows.shape[1]) for kind, rows in pairs))
         self.reset(np.ones(count, bool))
 
@@ -87,11 +92,13 @@ class LaneStepper:
         for rows, start in zip(self.blocks, self.engine.starts, strict=True):
             values, starting = (each.view(np.float32).reshape(len(each), -1, WIDTH) for each in (rows, start))
             np.copyto(values, starting, where=lanes)
-        self.latest = self.engine.move(self.blocks, 0)
+        self._move(np.zeros((self.count, len(self.engine.robot.joints))), 0)
 
     def step(self, angles: Floats) -> None:
-        self.blocks.links["target"][:, 1:, 0] = in_lanes(angles)
-        self.latest = self.engine.move(self.blocks, 1)
+        self._move(angles, 1)
+
+    def _move(self, angles: Array, ticks: int) -> None:
+        self.latest = self.engine.move(self.blocks, in_lanes(angles.astype(np.float32)), ticks)
 
     def frames(self) -> Floats:
         return self.latest[: self.count]

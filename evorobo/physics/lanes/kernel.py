@@ -21,7 +21,8 @@ class Mind(NamedTuple):
     sensors: Floats
     memory: Floats
     targets: Floats
-    rest: Floats
+    angles: Floats
+    ranges: Floats
     landmarks: Floats
     keys: NDArray[np.uint64]
     senses: bool
@@ -35,18 +36,19 @@ def _select(blocks: Block, b: int) -> Block:
 
 
 @cached_kernel
-def _advance(tree: Tree, block: Block, scratch: Scratch, tick: int) -> None:
+def _advance(tree: Tree, block: Block, scratch: Scratch, angles: Floats, tick: int) -> None:
     """A function of its own, so that episodes and single steps run the very same instructions."""
-    kinematics(tree, block) if tick < 0 else advance(tree, block, scratch, tick)
+    advance(tree, block, scratch, angles, tick)
 
 
 @cached_kernel
-def step_blocks(tree: Tree, blocks: Block, scratch: Scratch, ticks: int, frames: Floats) -> None:
-    """Moves every block on towards its present targets, and fills frames (robot, value)."""
+def step_blocks(tree: Tree, blocks: Block, scratch: Scratch, angles: Floats, ticks: int, frames: Floats) -> None:
+    """Moves every block on towards its angles (block, joint, lane), and fills frames (robot, value)."""
     for b in range(len(blocks.body)):
         block = _select(blocks, b)
-        for tick in range(-1, ticks):
-            _advance(tree, block, scratch, tick)
+        kinematics(tree, block)
+        for tick in range(ticks):
+            _advance(tree, block, scratch, angles[b], tick)
         for lane in range(WIDTH):
             report(tree, block, lane, frames[b * WIDTH + lane])
 
@@ -80,9 +82,5 @@ def run_episodes(
                 seen, landmark = frames[first + lane, max(tick - mind.delay, 0)], mind.landmarks[start * WIDTH + lane]
                 sense(seen, landmark, mind.noise, mind.keys[first + lane], tick, mind.sensors[:, lane])
             think(tick, mind.wiring, mind.parameters[b], mind.sensors, mind.memory, mind.targets)
-            for j in range(len(mind.targets)):
-                link = block.links[j + 1]
-                for lane in range(WIDTH):
-                    rest, lower, upper = mind.rest[start, j, lane], link.lower[0, lane], link.upper[0, lane]
-                    link.target[0, lane] = aim(tick, mind.targets[j, lane], rest, lower, upper)
-            _advance(tree, block, scratch, tick)
+            aim(tick, mind.targets, mind.ranges[start], mind.angles)
+            _advance(tree, block, scratch, mind.angles, tick)

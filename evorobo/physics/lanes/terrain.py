@@ -82,12 +82,20 @@ def measure(tree: Tree, block: Block, i: int, k: int) -> None:
 
 
 @traced
-def _watch(point: Point, link: Link, body: Body, seconds: Lanes) -> Mask:
-    approach = -link.velocity.at(point.arm).dot(point.normal)
-    near = point.depth + body.margin + 2.0 * seconds * approach.max(0.0) > 0.0
+def _is_low(point: Point, link: Link, body: Body, seconds: Lanes) -> Mask:
+    """A quick first test, by height alone."""
+    height = body.position.z + link.position.z + (link.rotation @ point.centre).z
+    low = height + 2.0 * seconds * link.velocity.linear.z.min(0.0) < body.ceiling + point.reach
     # Each lane keeps its own verdict, so its result cannot depend on which points its lane-mates have near.
-    point.near = near.select(1.0)
-    point.load = near.select(point.load)
+    point.near, point.load = low.select(1.0), low.select(point.load)
+    return low
+
+
+@traced
+def _is_near(point: Point, link: Link, body: Body, seconds: Lanes) -> Mask:
+    approach = -link.velocity.at(point.arm).dot(point.normal)
+    near = (point.depth + body.margin + 2.0 * seconds * approach.max(0.0) > 0.0) & (point.near > 0.0)
+    point.near, point.load = near.select(1.0), near.select(point.load)
     return near
 
 
@@ -97,7 +105,8 @@ def find_near(tree: Tree, block: Block, scratch: Scratch, seconds: float) -> Non
     count = 0
     for i in range(len(block.links)):
         for k in range(tree.first_point[i], tree.first_point[i + 1]):
-            measure(tree, block, i, k)
-            scratch.near[count] = k
-            count += _watch(block.points[k], block.links[i], block.body[0], seconds)
+            if _is_low(block.points[k], block.links[i], block.body[0], seconds):
+                measure(tree, block, i, k)
+                scratch.near[count] = k
+                count += _is_near(block.points[k], block.links[i], block.body[0], seconds)
         scratch.first_near[i + 1] = count

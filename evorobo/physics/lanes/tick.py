@@ -1,5 +1,7 @@
 """One control tick of one block, and the frame that reports it."""
 
+import math
+
 from evorobo.brains import CONTROL_RATE, Floats
 from evorobo.physics import rollout
 from evorobo.physics.lanes.contact import feel, lift_off
@@ -8,9 +10,13 @@ from evorobo.physics.lanes.dynamics import inward, outward
 from evorobo.physics.lanes.kinematics import kinematics
 from evorobo.physics.lanes.overlap import measure_overlap
 from evorobo.physics.lanes.terrain import find_near
-from evorobo.simd import inline, traced
+from evorobo.simd import Lanes, inline, traced
 
-OVERLAP_TICKS = 2
+
+@traced
+def _command(link: Link, body: Body, angle: Lanes) -> None:
+    link.target = angle
+    body.blown_up = (abs(angle) < math.inf).select(body.blown_up, 1.0)
 
 
 @traced
@@ -19,7 +25,10 @@ def _check_speed(link: Link, body: Body) -> None:
 
 
 @inline
-def advance(tree: Tree, block: Block, scratch: Scratch, tick: int) -> None:
+def advance(tree: Tree, block: Block, scratch: Scratch, angles: Floats, tick: int) -> None:
+    """Aims the servos at these angles, (joint, lane), for one tick."""
+    for j in range(len(angles)):
+        _command(block.links[j + 1], block.body[0], angles[j])
     if tree.terrain != WATER:
         find_near(tree, block, scratch, 1 / CONTROL_RATE)
     for _ in range(tree.substeps):
@@ -31,7 +40,7 @@ def advance(tree: Tree, block: Block, scratch: Scratch, tick: int) -> None:
         lift_off(block.links[i])
         for n in range(scratch.first_near[i], scratch.first_near[i + 1]):
             feel(block.points[scratch.near[n]], block.links[i])
-    if tick % OVERLAP_TICKS == 0:
+    if tick % tree.overlap_ticks == 0:
         measure_overlap(tree, block)
 
 

@@ -1,0 +1,81 @@
+"""A grid over descriptors, and the archive that keeps the fittest genome of each cell."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evorobo.errors import InputError
+from evorobo.search.base import Genomes, Indices, Scores
+
+USUAL_CELLS, USUAL_BINS, MAX_CELLS = 5**6, 21, 1_000_000
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A descriptor rounds to the nearest of `bins` values from 0 to 1, so the outer cells are half as wide."""
+
+    dimensions: int
+    bins: int
+
+    def __post_init__(self) -> None:
+        if self.size > MAX_CELLS:
+            raise InputError(
+                f"{self.bins} bins for each of {self.dimensions} descriptors make {self.size:,} cells, and the limit is "
+                f"{MAX_CELLS:,}; use fewer bins, or another descriptor"
+            )
+
+    @staticmethod
+    def fitting(dimensions: int) -> "Grid":
+        """The finest grid that is no larger than the hexapod's."""
+        return Grid(dimensions, max(b for b in range(2, USUAL_BINS + 1) if b == 2 or b**dimensions <= USUAL_CELLS))
+
+    @property
+    def size(self) -> int:
+        return int(self.bins**self.dimensions)
+
+    def coordinates(self, descriptors: NDArray[np.floating]) -> Indices:
+        return np.asarray(np.floor(np.clip(descriptors, 0, 1) * (self.bins - 1) + 0.5), np.intp)
+
+    def cells(self, descriptors: NDArray[np.floating]) -> Indices:
+        return np.ravel_multi_index(tuple(self.coordinates(descriptors).T), (self.bins,) * self.dimensions)
+
+
+class Elites(NamedTuple):
+    """Fittest first."""
+
+    genomes: Genomes
+    fitness: NDArray[np.floating]
+    descriptors: NDArray[np.floating]
+
+
+class Archive:
+    def __init__(self, grid: Grid, genes: int) -> None:
+        self.grid = grid
+        self.genomes = np.zeros((grid.size, genes), np.float32)
+        self.fitness = np.full(grid.size, -np.inf, np.float32)
+        self.descriptors = np.zeros((grid.size, grid.dimensions), np.float32)
+
+    @property
+    def filled(self) -> Indices:
+        return np.flatnonzero(self.fitness > -np.inf)
+
+    def elites(self) -> Elites:
+        cells = self.filled[np.argsort(-self.fitness[self.filled], kind="stable")]
+        return Elites(self.genomes[cells], self.fitness[cells], self.descriptors[cells])
+
+    def improvers(self, scores: Scores) -> Indices:
+        """The candidates that beat their cell's elite."""
+        valid = np.flatnonzero(np.isfinite(scores.fitness) & np.isfinite(scores.descriptors).all(axis=1))
+        cells = self.grid.cells(scores.descriptors[valid])
+        return valid[scores.fitness[valid].astype(np.float32) > self.fitness[cells]]
+
+    def add(self, genomes: Genomes, scores: Scores) -> None:
+        """Of several candidates for one cell, the fittest stays, and of tied ones the first."""
+        improvers = self.improvers(scores)
+        ranked = improvers[np.argsort(-scores.fitness[improvers], kind="stable")]
+        cells, first = np.unique(self.grid.cells(scores.descriptors[ranked]), return_index=True)
+        winners = ranked[first]
+        self.genomes[cells], self.fitness[cells] = genomes[winners], scores.fitness[winners]
+        self.descriptors[cells] = scores.descriptors[winners]

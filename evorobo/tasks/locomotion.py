@@ -1,0 +1,66 @@
+"""Get as far as possible, with one robot and one kind of brain."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from pydantic import Field
+
+from evorobo.brains import CONTROL_RATE, Brain
+from evorobo.physics import STEP_RATE, Engine, Episode, Rollout
+from evorobo.robot import Array
+from evorobo.search import Genomes, Scores
+from evorobo.search.base import Indices
+from evorobo.settings import Settings
+from evorobo.tasks.measures import Measure, distance, duty, stumbled
+
+HALVING_OVERLAP = 0.002  # A mean overlap of this share of the robot's size halves a fitness.
+
+
+class Challenge(Settings):
+    """A slightly different world, and time step, in which a gait must do as well."""
+
+    rate: int = Field(STEP_RATE, ge=CONTROL_RATE, le=6000, multiple_of=CONTROL_RATE)
+    friction: float = Field(1.0, gt=0, le=3)  # Times the world's.
+
+    def applied(self, engine: Engine) -> Engine:
+        world = engine.worlds[0]
+        return engine.at(world.model_copy(update={"friction": world.friction * self.friction}), self.rate)
+
+
+CHALLENGES = Challenge(friction=0.8), Challenge(rate=480, friction=1.2)
+
+
+class Locomotion:
+    """An episode that blows up is void. With `strict`, so is one in which the robot stumbles."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        brain: Brain,
+        episode: Episode = Episode(),
+        *,
+        fitness: Measure = distance,
+        descriptor: Measure = duty,
+        strict: bool = False,
+        challenges: Sequence[Challenge] = (),
+    ) -> None:
+        self.engines = [engine, *(challenge.applied(engine) for challenge in challenges)]
+        self.brain, self.episode = brain, episode
+        self.fitness, self.descriptor, self.strict = fitness, descriptor, strict
+
+    @property
+    def challenges(self) -> int:
+        return len(self.engines) - 1
+
+    def evaluate(self, genomes: Genomes, seeds: Indices, condition: int = 0) -> Scores:
+        rollout = self.engines[condition].run(self.brain, genomes, self.episode, seeds=seeds)
+        with np.errstate(invalid="ignore", over="ignore"):  # Episodes that blew up hold any values.
+            return Scores(self._judge(rollout), self.descriptor(rollout))
+
+    def _judge(self, rollout: Rollout) -> Array:
+        """Links that passed through each other would have collided, so what they gained is doubted."""
+        fitness = self.fitness(rollout)
+        overlap = rollout.overlap.mean(axis=1) / self.engines[0].robot.size
+        doubted = np.minimum(fitness, fitness * 0.5 ** (overlap / HALVING_OVERLAP))
+        void = rollout.blown_up | (stumbled(rollout) if self.strict else False)
+        return np.where(void, np.nan, doubted).astype(np.float32)
