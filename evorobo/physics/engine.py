@@ -51,6 +51,7 @@ class Engine:
     name: ClassVar[str]
     threadsafe: ClassVar[bool]  # Whether threads can share the engine and run at once. If not, workers are processes.
     batch_size: ClassVar[int]  # A good number of candidates for a search to ask at a time.
+    block_size: ClassVar[int]  # So many episodes cost no more than one.
     chunk_size: ClassVar[int]  # A good number of episodes to hand a worker at a time.
 
     def __init__(

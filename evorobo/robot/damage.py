@@ -3,13 +3,16 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import Annotated
 
 import numpy as np
+from pydantic import BeforeValidator
 
 from evorobo.errors import InputError, unknown
 from evorobo.robot.geometry import Array, Box, Pose, Shape, Sphere, vector
 from evorobo.robot.model import Inertia, Joint, Robot
 
+Damage = Annotated[tuple[str, ...], BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)]
 FORMS = "lose:LEGS, shorten:LEGS:SHARE, weaken:LEGS:SHARE, unpower:LEGS, lock:LEGS (such as lose:0,1 or weaken:3:0.3)"
 
 

@@ -2,7 +2,7 @@
 
 from evorobo.search.archive import Elites, Grid
 from evorobo.search.base import Algorithm, Genomes, Scores, State, Task
-from evorobo.search.loop import Spent, run_generation
+from evorobo.search.loop import Spent, generations
 from evorobo.search.map_elites import MapElites, MapElitesSettings
 
 __all__ = [
@@ -16,5 +16,5 @@ __all__ = [
     "Spent",
     "State",
     "Task",
-    "run_generation",
+    "generations",
 ]

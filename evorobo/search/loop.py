@@ -1,5 +1,6 @@
-"""One generation of any algorithm on any task."""
+"""The one search loop, for any algorithm on any task."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,19 +13,24 @@ class Spent(NamedTuple):
     challenges: int = 0
 
 
-def run_generation(algorithm: Algorithm, task: Task, count: int, seed: int, spent: Spent) -> Spent:
-    """Asks, evaluates, challenges and tells. A contender keeps its lowest fitness, and its first descriptors.
+def generations(
+    algorithm: Algorithm, task: Task, *, evaluations: int, batch_size: int, seed: int, spent: Spent = Spent()
+) -> Iterator[Spent]:
+    """Asks, evaluates, challenges and tells until the evaluations are spent, and yields after each batch.
 
-    Randomness depends on the seed and the evaluations spent alone, so a resumed search repeats an unbroken one.
+    A contender keeps its lowest fitness, and its first descriptors. Randomness depends on the seed and the evaluations
+    spent alone, so a resumed search repeats an unbroken one.
     """
-    rng = np.random.default_rng([seed, spent.evaluations])
-    genomes, seeds = algorithm.ask(count, rng), rng.integers(2**63, size=count)
-    scores, challenges = task.evaluate(genomes, seeds), spent.challenges
-    for condition in range(1, task.challenges + 1):
-        contenders = algorithm.contenders(scores)
-        if len(contenders):
-            again = task.evaluate(genomes[contenders], seeds[contenders], condition)
-            scores.fitness[contenders] = np.minimum(scores.fitness[contenders], again.fitness)
-            challenges += len(contenders)
-    algorithm.tell(genomes, scores)
-    return Spent(spent.evaluations + count, challenges)
+    challenges = spent.challenges
+    for done in range(spent.evaluations, evaluations, batch_size):
+        count, rng = min(batch_size, evaluations - done), np.random.default_rng([seed, done])
+        genomes, seeds = algorithm.ask(count, rng), rng.integers(2**63, size=count)
+        scores = task.evaluate(genomes, seeds)
+        for condition in range(1, task.challenges + 1):
+            contenders = algorithm.contenders(scores)
+            if len(contenders):
+                again = task.evaluate(genomes[contenders], seeds[contenders], condition)
+                scores.fitness[contenders] = np.minimum(scores.fitness[contenders], again.fitness)
+                challenges += len(contenders)
+        algorithm.tell(genomes, scores)
+        yield Spent(done + count, challenges)

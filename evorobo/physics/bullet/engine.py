@@ -17,6 +17,7 @@ class BulletEngine(Engine):
     name = "bullet"
     threadsafe = False
     batch_size = 10
+    block_size = 1
     chunk_size = 2
 
     def scene(self, i: int) -> Scene:

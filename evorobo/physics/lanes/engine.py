@@ -23,6 +23,7 @@ class LaneEngine(Engine):
     name = "lanes"
     threadsafe = True
     batch_size = 1000
+    block_size = WIDTH
     chunk_size = 128
 
     @cached_property

@@ -1,0 +1,3 @@
+from evorobo.cli import main
+
+main()

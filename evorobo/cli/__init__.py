@@ -1,0 +1,15 @@
+"""The command line: parses, calls and prints."""
+
+import sys
+from collections.abc import Sequence
+
+from evorobo.cli.commands import app
+from evorobo.errors import InputError
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="evorobo")
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

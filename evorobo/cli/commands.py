@@ -1,0 +1,155 @@
+"""The commands. Each job command is a short form of an experiment file."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option, Typer
+
+import evorobo
+from evorobo.cli.options import DAMAGE_HELP, Changes, Damage, Engine, Json, Out, Robot, Run, Seed, Terrain, Workers
+from evorobo.cli.output import show
+
+app = Typer(
+    help="Evolve gaits for robots, break them, and watch them recover. Start with: evorobo demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def _settings(changes: list[str] | None, terrain: str | None = None, **options: Any) -> dict[str, Any]:
+    from evorobo.jobs.experiment_file import parse_changes
+
+    given = {key: value for key, value in options.items() if value is not None}
+    return given | parse_changes([*([f"world.terrain.kind={terrain}"] if terrain else []), *(changes or ())])
+
+
+def _carry_out(job: Callable[[], Any], as_json: bool) -> None:
+    try:
+        result = job()
+    except KeyboardInterrupt:
+        print("Stopped. Go on with: evorobo resume FOLDER", file=sys.stderr)
+        raise Exit(130) from None
+    show(result.summary, as_json)
+    pictures = [str(picture.path.relative_to(result.folder)) for picture in result.figures.values()]
+    print(f"Saved in {result.folder}" + (f", with {', '.join(pictures)}" if 0 < len(pictures) < 9 else ""), file=sys.stderr)
+
+
+def _run(experiment: str | dict[str, str], settings: dict[str, Any], out: Out, workers: Workers, as_json: Json) -> None:
+    from evorobo.jobs.api import start
+
+    _carry_out(lambda: start(experiment, settings, out, workers), as_json)
+
+
+@app.command()
+def demo(
+    engine: Engine = None,
+    seed: Seed = None,
+    out: Out = None,
+    workers: Workers = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Build a small repertoire, break a leg, recover, and draw it all."""
+    _run({"kind": "demo"}, _settings(changes, engine=engine, seed=seed), out, workers, as_json)
+
+
+@app.command()
+def repertoire(
+    robot: Robot = "hexapod",
+    evaluations: Annotated[str | None, Option(metavar="N", help="Gaits to try. Default: 1e6.")] = None,
+    descriptor: Annotated[str | None, Option(metavar="duty|orientation", help="Default: duty, if it has legs.")] = None,
+    terrain: Terrain = None,
+    engine: Engine = None,
+    seed: Seed = None,
+    out: Out = None,
+    workers: Workers = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Fill a map with gaits, by MAP-Elites, and confirm them in PyBullet."""
+    settings = _settings(changes, terrain, robot=robot, evaluations=evaluations, descriptor=descriptor, engine=engine, seed=seed)
+    _run({"kind": "repertoire"}, settings, out, workers, as_json)
+
+
+@app.command()
+def recover(
+    run: Run,
+    damage: Annotated[list[str], Option(metavar="KIND:LEGS", help=DAMAGE_HELP)],
+    method: Annotated[str | None, Option(metavar="ite", help="Intelligent Trial and Error, the default.")] = None,
+    noise: Annotated[float | None, Option(metavar="METRES", help="The deviation of each trial's measurement.")] = None,
+    seed: Seed = None,
+    out: Out = None,
+    workers: Workers = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Damage a repertoire's robot, and find a gait that works by trials in PyBullet."""
+    settings = _settings(changes, run=run, damage=damage, method=method, noise=noise, seed=seed)
+    _run({"kind": "recovery"}, settings, out, workers, as_json)
+
+
+@app.command()
+def simulate(
+    robot: Robot = "hexapod",
+    gait: Annotated[str, Option(metavar="tripod|FILE", help="A file has a genome a line.")] = "tripod",
+    damage: Damage = None,
+    terrain: Terrain = None,
+    engine: Engine = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Play gaits, and report each one's distance and duty."""
+    from evorobo.jobs.simulation import Simulation, summarise
+    from evorobo.jobs.workers import worker_count
+
+    simulation = Simulation.parse(_settings(changes, terrain, robot=robot, damage=damage, engine=engine, seed=seed))
+    columns = summarise(simulation.run(gait, worker_count(workers)))
+    rows = [{"gait": n} | dict(zip(columns, row, strict=True)) for n, row in enumerate(zip(*columns.values(), strict=True))]
+    show({"engine": simulation.engine} | (columns if as_json else {"episodes": rows}), as_json)
+
+
+@app.command()
+def run(
+    experiment: Annotated[str, Argument(help="An experiment file, or the name of a shipped one.", show_default=False)],
+    seeds: Annotated[int | None, Option(metavar="N", help="Repeat with N seeds; give medians and intervals.")] = None,
+    engine: Engine = None,
+    seed: Seed = None,
+    out: Out = None,
+    workers: Workers = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Run an experiment file."""
+    _run(experiment, _settings(changes, seeds=seeds, engine=engine, seed=seed), out, workers, as_json)
+
+
+@app.command()
+def resume(
+    run: Run,
+    evaluations: Annotated[str | None, Option(metavar="N", help="Extend the search to this total.")] = None,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Go on with a run that was stopped, or extend one."""
+    _carry_out(lambda: evorobo.resume(run, evaluations=evaluations, workers=workers), as_json)
+
+
+@app.command()
+def replay(
+    run: Run,
+    gait: Annotated[int | None, Option(metavar="N", help="Gaits count from 0, the fastest.")] = None,
+    damage: Damage = None,
+    width: Annotated[int, Option(metavar="PIXELS", help="Of each view.")] = 400,
+    out: Annotated[Path | None, Option(metavar="FILE", help="A new GIF file. Default: in the run folder.")] = None,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Film a repertoire's gait, or a recovery, in PyBullet."""
+    picture = evorobo.replay(run, gait=gait, damage=damage or (), out=out, width=width, workers=workers)
+    show({"files": [str(picture.path)]}, as_json)

@@ -1,0 +1,21 @@
+"""Arguments and options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Robot = Annotated[str, Argument(help="hexapod, quadruped, biped, snake, or the path of a URDF file.")]
+Run = Annotated[Path, Argument(help="A run folder.", show_default=False)]
+Out = Annotated[Path | None, Option(metavar="FOLDER", help="A new folder for the run. Default: a new one in runs/.")]
+Seed = Annotated[int | None, Option(metavar="N", help="The same seed gives the same result. Default: 0.")]
+Workers = Annotated[int | None, Option(metavar="N", help="Default: all the cores that the process may use.")]
+Engine = Annotated[str | None, Option(metavar="lanes|bullet", help="The physics engine. Default: lanes.")]
+Terrain = Annotated[str | None, Option(metavar="flat|rough|steps|water", help="Default: flat.")]
+Json = Annotated[bool, Option("--json", help="Print the summary as one JSON object.")]
+Changes = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Set any key of the experiment, as in world.friction=0.5. Repeats."),
+]
+DAMAGE_HELP = "lose:1, lose:0,1, shorten:2:0.5, weaken:3:0.3, unpower:4 or lock:5. Legs count from 0. Repeats."
+Damage = Annotated[list[str] | None, Option(metavar="KIND:LEGS", help=DAMAGE_HELP)]

@@ -1,0 +1,86 @@
+"""How well gaits found in the lane engine hold in PyBullet, beside how well PyBullet agrees with itself."""
+
+from itertools import product
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from evorobo.jobs.base import Job, Runner
+from evorobo.jobs.confirmation import Confirmation, real_distances
+from evorobo.jobs.repertoire import RepertoireJob
+from evorobo.physics import STEP_RATE, BulletEngine, LaneEngine
+from evorobo.robot import Flat, Rough, World, load_robot
+from evorobo.robot.random_bodies import random_body
+from evorobo.settings import Count
+from evorobo.store import RunFolder, Summary
+from evorobo.tasks import CHALLENGES, Challenge
+
+GENERATIONS = 50
+Case = tuple[str | int, World, int]  # A shipped robot or a random body's number, the world, and the search's seed.
+
+
+class AgreementJob(Job):
+    kind: Literal["agreement"] = "agreement"
+    robots: tuple[Literal["hexapod", "quadruped", "biped", "snake"], ...] = ("hexapod", "quadruped")
+    searches: int = Field(4, ge=1, le=100)  # For each robot. A random body gets one.
+    evaluations: Count = Field(50_000, ge=GENERATIONS)
+    bodies: int = Field(20, ge=0, le=1000)
+    body_evaluations: Count = Field(10_000, ge=GENERATIONS)
+    worlds: tuple[World, ...] = Field((World(terrain=Flat()), World(terrain=Rough())), min_length=1)
+    challenges: tuple[Challenge, ...] = CHALLENGES
+    confirm: Confirmation = Confirmation(random=25, best=5)
+
+    def execute(self, folder: RunFolder, runner: Runner) -> Summary:
+        bodies = [(body, self.seed) for body in range(self.seed * self.bodies, (self.seed + 1) * self.bodies)]
+        searches = [*product(self.robots, range(self.seed * self.searches, (self.seed + 1) * self.searches)), *bodies]
+        cases = [(robot, world, seed) for world in self.worlds for robot, seed in searches]
+        results = runner.rows("Searches", self._case, cases, folder)
+        folder.write_table("gaits.csv", [gait for gaits in results for gait in gaits])
+        groups: dict[tuple[str, World], list[list[Summary]]] = {}
+        for (robot, world, _), gaits in zip(cases, results, strict=True):
+            groups.setdefault((robot if isinstance(robot, str) else "random bodies", world), []).append(gaits)
+        rows = [
+            {"robot": robot, "ground": world.terrain.kind}
+            | _agreement(group, "stored_m", "pybullet_m", "")
+            | _agreement(group, "pybullet_m", "half_step_m", "self_")
+            for (robot, world), group in groups.items()
+        ]
+        return {"agreement": rows}
+
+    def _case(self, case: Case) -> list[Summary]:
+        name, world, seed = case
+        robot, budget = (load_robot(name), self.evaluations) if isinstance(name, str) else (random_body(name), self.body_evaluations)
+        settings = {"evaluations": budget, "batch_size": budget // GENERATIONS, "challenges": self.challenges}
+        job = RepertoireJob.parse(settings | {"world": world, "seed": seed}).fitted(robot)
+        algorithm = job.algorithm(robot)
+        for _ in job.generations(algorithm, job.task(LaneEngine(robot, world), challenged=True)):
+            pass
+        elites = algorithm.archive.elites()
+        usual, finer = (job.task(BulletEngine(robot, world, rate=rate)) for rate in (STEP_RATE, 2 * STEP_RATE))
+        return [
+            {"robot": robot.name, "ground": world.terrain.kind, "seed": seed, "sample": sample}
+            | {"stored_m": float(elites.fitness[gait])}
+            | {"pybullet_m": float(real_distances(usual, elites.genomes[[gait]])[0])}
+            | {"half_step_m": float(real_distances(finer, elites.genomes[[gait]])[0])}
+            for sample, gaits in self.confirm.samples(elites, seed).items()
+            for gait in gaits
+        ]
+
+
+def _agreement(searches: list[list[Summary]], claimed: str, found: str, prefix: str) -> Summary:
+    """Ranks are compared within each search, as bodies differ far more than their gaits do."""
+    from scipy.stats import spearmanr
+
+    samples = [[(gait[claimed], gait[found]) for gait in gaits if gait["sample"] == "random"] for gaits in searches]
+    ranks = [spearmanr(sample).statistic for sample in samples if len(sample) > 2]
+    best = [gait for gaits in searches for gait in gaits if gait["sample"] == "best" and gait[claimed] > 0]
+    kept = [gait[found] / gait[claimed] for gait in best]
+    figures = {"rank": _quantile(ranks, 0.5), "rank_p10": _quantile(ranks, 0.1)}
+    figures |= {"kept": _quantile(kept, 0.5), "kept_p10": _quantile(kept, 0.1)}
+    return {prefix + name: value for name, value in figures.items()}
+
+
+def _quantile(values: list[float], share: float) -> float | None:
+    known = [value for value in values if np.isfinite(value)]
+    return float(np.quantile(known, share)) if known else None

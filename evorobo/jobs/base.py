@@ -1,0 +1,88 @@
+"""A job is the settings of an experiment, with the code that carries it out in a run folder."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from pydantic import Field
+
+from evorobo.jobs.experiment_file import anchored, experiment_text
+from evorobo.jobs.replicates import summarise_seeds
+from evorobo.jobs.results import Result
+from evorobo.jobs.workers import in_processes
+from evorobo.report.progress import Advance, progress_bar
+from evorobo.settings import Settings
+from evorobo.store import EXPERIMENT, SUMMARY, RunFolder, Summary
+
+Files = dict[str, bytes]
+
+
+class Job(Settings):
+    result: ClassVar[type[Result]] = Result
+
+    kind: str
+    seed: int = Field(0, ge=0, lt=2**62)
+    seeds: int = Field(1, ge=1, le=1000)  # More than one repeats the job with the seeds that follow.
+
+    def gather(self) -> tuple[Self, Files]:
+        """Checks all input. Returns the job with its defaults spelt out, and copies of the files that it then names."""
+        return self, {}
+
+    def execute(self, folder: RunFolder, runner: Runner) -> Summary:
+        """Does whatever the folder shows to be still undone."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Runner:
+    workers: int
+    shows_progress: bool
+
+    def progress(self, label: str, total: int, done: int = 0) -> AbstractContextManager[Advance]:
+        return progress_bar(label, total, shown=self.shows_progress, done=done)
+
+    def start(self, job: Job, out: str | Path | None) -> tuple[Job, RunFolder]:
+        """Makes the run folder, unless the input is bad."""
+        job, files = job.gather()
+        folder = RunFolder.create(out, job.kind)
+        if self.shows_progress:
+            print(f"Writing to {folder.path}", file=sys.stderr)
+        return _store(job, files, folder), folder
+
+    def finish(self, job: Job, folder: RunFolder) -> Summary:
+        if not folder.has(SUMMARY):
+            folder.finish(job.execute(folder, self) if job.seeds == 1 else self._replicate(job, folder))
+        return dict(folder.read_json(SUMMARY))
+
+    def within(self, parent: RunFolder, name: str, job: Job) -> Summary:
+        """Runs, or goes on with, a job in a folder inside another job's."""
+        folder = RunFolder(parent.path / name)
+        return self.finish(_store(*job.gather(), folder, keep=folder.has(EXPERIMENT)), folder)
+
+    def rows(self, label: str, compute: Callable[[Any], Any], cases: Sequence[Any], folder: RunFolder) -> list[Any]:
+        """A JSON value for each case, computed in parallel. Those that a stopped job finished are not done again."""
+        rows: list[Any] = folder.parts().get(label, [])
+        with self.progress(label, len(cases), len(rows)) as advance:
+            for row in in_processes(compute, cases[len(rows) :], self.workers):
+                rows.append(row)
+                folder.put_by(label, rows)
+                advance(len(rows), "")
+        return rows
+
+    def _replicate(self, job: Job, folder: RunFolder) -> Summary:
+        seeds = range(job.seed, job.seed + job.seeds)
+        summaries = {s: self.within(folder, f"seed-{s}", job.model_copy(update={"seed": s, "seeds": 1})) for s in seeds}
+        return summarise_seeds(summaries, folder)
+
+
+def _store(job: Job, files: Files, folder: RunFolder, keep: bool = False) -> Job:
+    """Returns the job as `resume` will read it, so that it uses the folder's copies from the start."""
+    values = job.model_dump(mode="json", exclude_none=True)
+    for name, content in {} if keep else (files | {EXPERIMENT: experiment_text(values).encode()}).items():
+        folder.write(name, content)
+    return job.parse(anchored(values, folder.path))

@@ -1,0 +1,67 @@
+"""Replays a repertoire's gaits in PyBullet, to see how much of their distance is real."""
+
+import hashlib
+
+import numpy as np
+from pydantic import Field
+
+from evorobo.jobs.base import Runner
+from evorobo.jobs.workers import shared
+from evorobo.physics import BulletEngine
+from evorobo.robot import Array
+from evorobo.search import Elites, Genomes, Task
+from evorobo.settings import Settings
+from evorobo.store import RunFolder, Summary
+
+EPISODES_PER_SAVE = 10  # For each worker.
+
+
+class Confirmation(Settings):
+    """How many gaits are replayed."""
+
+    random: int = Field(100, ge=1, le=100_000)
+    best: int = Field(20, ge=1, le=100_000)
+
+    def samples(self, elites: Elites, seed: int) -> dict[str, np.ndarray]:
+        count = len(elites.fitness)
+        return {"random": np.random.default_rng(seed).permutation(count)[: self.random], "best": np.arange(count)[: self.best]}
+
+    def run(self, elites: Elites, reference: Task, seed: int, folder: RunFolder, runner: Runner) -> Summary:
+        from evorobo.report import curves, style
+
+        samples = self.samples(elites, seed)
+        gaits = np.union1d(*samples.values())
+        real = np.zeros(len(elites.fitness))
+        real[gaits] = _replay(elites.genomes[gaits], reference, folder, runner)
+        pairs = {name: (elites.fitness[sample], real[sample]) for name, sample in samples.items()}
+        rows = [
+            {"sample": name, "gait": gait, "stored_m": elites.fitness[gait], "pybullet_m": np.float32(real[gait])}
+            for name, sample in samples.items()
+            for gait in sample
+        ]
+        folder.write_table("confirmation.csv", rows)
+        folder.write("confirmation.png", style.png(curves.confirmation_figure(pairs)))
+        best = float(real[gaits].max()) if len(gaits) else None
+        return {"confirmed_best_m": best, "kept": kept(*pairs["random"]), "kept_best": kept(*pairs["best"])}
+
+
+def kept(stored: Array, real: Array) -> float | None:
+    return float(real.sum() / stored.sum()) if stored.sum() > 0 else None
+
+
+def real_distances(reference: Task, genomes: Genomes) -> Array:
+    """A void episode counts as zero."""
+    return np.nan_to_num(reference.evaluate(genomes, np.arange(len(genomes))).fitness.astype(float))
+
+
+def _replay(genomes: Genomes, reference: Task, folder: RunFolder, runner: Runner) -> list[float]:
+    key = hashlib.sha256(genomes.tobytes()).hexdigest()  # A run that was extended has other gaits to confirm.
+    distances: list[float] = folder.parts().get(key, [])
+    step = EPISODES_PER_SAVE * runner.workers
+    with runner.progress("Confirming", len(genomes)) as advance, shared(reference, BulletEngine, runner.workers) as team:
+        for first in range(len(distances), len(genomes), step):
+            advance(first, "gaits in PyBullet")
+            distances += real_distances(team, genomes[first : first + step]).tolist()
+            folder.put_by(key, distances)
+        advance(len(genomes), "gaits in PyBullet")
+    return distances

@@ -1,0 +1,33 @@
+"""A small repertoire, a broken leg and a recovery."""
+
+from typing import Literal, Self
+
+from evorobo.jobs.base import Files, Job, Runner
+from evorobo.jobs.confirmation import Confirmation
+from evorobo.jobs.recovery import RecoveryJob
+from evorobo.jobs.repertoire import RepertoireJob
+from evorobo.jobs.stored_repertoire import INNER
+from evorobo.robot import damaged, load_robot
+from evorobo.robot.damage import Damage
+from evorobo.settings import Count
+from evorobo.store import RunFolder, Summary
+
+
+class DemoJob(Job):
+    kind: Literal["demo"] = "demo"
+    evaluations: Count = 80_000
+    engine: Literal["lanes", "bullet"] = "lanes"
+    damage: Damage = ("lose:0",)
+
+    def _repertoire(self) -> RepertoireJob:
+        shared = self.model_dump(include={"seed", "evaluations", "engine"})
+        return RepertoireJob.parse(shared | {"confirm": Confirmation(random=20, best=10)})
+
+    def gather(self) -> tuple[Self, Files]:
+        damaged(load_robot(self._repertoire().robot), self.damage)
+        return self, {}
+
+    def execute(self, folder: RunFolder, runner: Runner) -> Summary:
+        repertoire = runner.within(folder, INNER, self._repertoire())
+        recovery = RecoveryJob(run=str(folder.path), damage=self.damage, seed=self.seed)
+        return {"repertoire": repertoire, "recovery": runner.within(folder, "recovery", recovery)}

@@ -1,0 +1,74 @@
+"""Experiment files, and the `KEY=VALUE` changes that can be made to them."""
+
+import tomllib
+from collections.abc import Iterable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from evorobo.errors import InputError
+from evorobo.settings import read_toml
+from evorobo.shipped import shipped
+
+FORMAT = 1
+PACKAGES = "evorobo", "numpy", "numba", "pybullet", "scikit-learn"
+PATH_KEYS = "robot", "run"
+
+Values = dict[str, Any]
+
+
+def experiment_text(values: Values) -> str:
+    return tomli_w.dumps({"format": FORMAT} | values | {"versions": {name: version(name) for name in PACKAGES}})
+
+
+def read_experiment(path: Path) -> Values:
+    values = read_toml(path)
+    values.pop("versions", None)
+    found = values.pop("format", FORMAT)
+    if found != FORMAT:
+        raise InputError(f"{path} has format {found!r}, but this evorobo reads format {FORMAT}; upgrade evorobo")
+    return anchored(values, path.parent)
+
+
+def anchored(values: Values, base: Path) -> Values:
+    """A path in a file is relative to that file."""
+
+    def anchor(key: str, value: Any) -> Any:
+        if key in PATH_KEYS and isinstance(value, str) and value not in shipped("robots", ".urdf"):
+            return str(base / value)
+        return anchored(value, base) if isinstance(value, dict) else value
+
+    return {key: anchor(key, value) for key, value in values.items()}
+
+
+def merged(values: Values, changes: Values) -> Values:
+    """Tables merge key by key, unless the change names another kind."""
+
+    def merge(old: Any, new: Any) -> Any:
+        are_tables = isinstance(old, dict) and isinstance(new, dict)
+        return merged(old, new) if are_tables and new.get("kind", old.get("kind")) == old.get("kind") else new
+
+    return values | {key: merge(values.get(key), new) for key, new in changes.items()}
+
+
+def parse_changes(assignments: Iterable[str]) -> Values:
+    """Each is `key=value` or `table.key=value`. A value is TOML, or else plain text."""
+    changes: Values = {}
+    for assignment in assignments:
+        path, equals, text = (part.strip() for part in assignment.partition("="))
+        if not (path and equals):
+            raise InputError(f"cannot read --set {assignment!r}; write KEY=VALUE, such as world.friction=0.5")
+        try:
+            value = tomllib.loads(f"value = {text}")["value"]
+        except tomllib.TOMLDecodeError:
+            value = text
+        *tables, key = path.split(".")
+        table = changes
+        for name in tables:
+            table = table.setdefault(name, {})
+            if not isinstance(table, dict):
+                raise InputError(f"--set {assignment!r}: {name} was already set to {table!r}")
+        table[key] = value
+    return changes

@@ -1,0 +1,136 @@
+"""Builds a repertoire of gaits with MAP-Elites, and has PyBullet confirm it."""
+
+import time
+from collections.abc import Iterator
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import Field
+
+from evorobo.brains import PeriodicGait
+from evorobo.errors import InputError
+from evorobo.jobs.base import Files, Job, Runner
+from evorobo.jobs.checkpoint import Checkpoint
+from evorobo.jobs.confirmation import Confirmation
+from evorobo.jobs.results import ELITES, METRICS, ROBOT, RepertoireResult
+from evorobo.jobs.workers import shared
+from evorobo.physics import ENGINES, BulletEngine, Engine, Episode
+from evorobo.robot import Robot, Water, World, load_robot
+from evorobo.robot.files import robot_files
+from evorobo.search import Elites, MapElites, MapElitesSettings, Spent, Task, generations
+from evorobo.settings import Count
+from evorobo.store import RunFolder, Summary
+from evorobo.tasks import CHALLENGES, DESCRIPTORS, Challenge, Locomotion
+
+
+class RepertoireJob(Job):
+    """A setting of None is chosen to fit the robot or the engine, by `fitted`."""
+
+    result = RepertoireResult
+
+    kind: Literal["repertoire"] = "repertoire"
+    robot: str = "hexapod"
+    evaluations: Count = Field(1_000_000, ge=1, le=10**10)
+    engine: Literal["lanes", "bullet"] = "lanes"
+    batch_size: Count | None = Field(None, ge=1, le=10**6)
+    descriptor: Literal["duty", "orientation"] | None = None
+    strict: bool | None = None
+    search: MapElitesSettings = MapElitesSettings()
+    challenges: tuple[Challenge, ...] = CHALLENGES
+    confirm: Confirmation = Confirmation()
+    world: World = World()
+    episode: Episode = Episode()
+
+    def fitted(self, robot: Robot) -> Self:
+        if not robot.joints:
+            raise InputError(f"robot {robot.name!r} has no joint that moves, so it can have no gait")
+        if self.descriptor == "duty" and not robot.legs:
+            raise InputError(f"robot {robot.name!r} has no legs, so no duty descriptor; choose from: orientation")
+        walks = bool(robot.legs) and not isinstance(self.world.terrain, Water)
+        defaults = {"descriptor": "duty" if walks else "orientation", "strict": walks}
+        given = self.model_dump(include={*defaults, "batch_size"}, exclude_none=True)
+        job = self.model_copy(update=defaults | {"batch_size": ENGINES[self.engine].batch_size} | given)
+        return job.model_copy(update={"search": self.search.model_copy(update={"bins": job.algorithm(robot).grid.bins})})
+
+    def gather(self) -> tuple[Self, Files]:
+        robot = load_robot(self.robot)
+        files = {f"robot{suffix}": text.encode() for suffix, text in robot_files(robot).items()}
+        return self.fitted(robot).model_copy(update={"robot": ROBOT}), files
+
+    def descriptor_names(self, robot: Robot) -> list[str]:
+        if self.descriptor == "duty":
+            return [f"foot {leg} down" for leg in range(len(robot.legs))]
+        return [f"{angle} {sign} 0" for angle in ("roll", "pitch", "yaw") for sign in "><"]
+
+    def algorithm(self, robot: Robot) -> MapElites:
+        gait, dimensions = PeriodicGait(robot), len(self.descriptor_names(robot))
+        return MapElites(self.search, genes=gait.genes, genes_per_limb=gait.genes_per_limb, dimensions=dimensions)
+
+    def task(self, engine: Engine, challenged: bool = False) -> Locomotion:
+        assert self.descriptor and self.strict is not None
+        descriptor, challenges = DESCRIPTORS[self.descriptor], self.challenges if challenged else ()
+        gait = PeriodicGait(engine.robot)
+        return Locomotion(engine, gait, self.episode, descriptor=descriptor, strict=self.strict, challenges=challenges)
+
+    def generations(self, algorithm: MapElites, task: Task, spent: Spent = Spent()) -> Iterator[Spent]:
+        assert self.batch_size
+        budget = {"evaluations": self.evaluations, "batch_size": self.batch_size}
+        return generations(algorithm, task, seed=self.seed, spent=spent, **budget)
+
+    def execute(self, folder: RunFolder, runner: Runner) -> Summary:
+        robot = load_robot(self.robot)
+        algorithm = self.algorithm(robot)
+        checkpoint = Checkpoint(folder, algorithm)
+        if checkpoint.spent.evaluations < self.evaluations:
+            self._search(robot, algorithm, checkpoint, runner)
+        elites = algorithm.archive.elites()
+        folder.write_arrays(ELITES, elites._asdict())
+        folder.write_table(METRICS, checkpoint.metrics)
+        reference = self.task(BulletEngine(robot, self.world))
+        confirmed = self.confirm.run(elites, reference, self.seed, folder, runner)
+        self._draw(robot, elites, folder)
+        return {"robot": robot.name, "engine": self.engine} | checkpoint.metrics[-1] | confirmed
+
+    def _search(self, robot: Robot, algorithm: MapElites, checkpoint: Checkpoint, runner: Runner) -> None:
+        engine = ENGINES[self.engine]
+        task = self.task(engine(robot, self.world), challenged=True)
+        first = checkpoint.spent.evaluations
+        with runner.progress("Searching", self.evaluations, first) as advance, shared(task, engine, runner.workers) as team:
+            advance(first, "compiling, if this is the first run")
+            warm_up(team, algorithm.genes, runner.workers)
+            start, earlier = time.perf_counter(), checkpoint.seconds
+            for spent in self.generations(algorithm, team, checkpoint.spent):
+                seconds, row = time.perf_counter() - start, _measures(algorithm)
+                checkpoint.record(spent, earlier + seconds, row)
+                best = f", best {row['best_m']:.2f} m" if row["cells"] else ""
+                advance(spent.evaluations, f"{(spent.evaluations - first) / seconds:,.0f}/s{best}")
+            checkpoint.save()
+
+    def _draw(self, robot: Robot, elites: Elites, folder: RunFolder) -> None:
+        from evorobo.report import curves, footfalls, maps, style, walks
+
+        figures = {
+            "map": maps.map_figure(self.algorithm(robot).grid, elites, self.descriptor_names(robot)),
+            "progress": curves.progress_figure(RepertoireResult(folder.path).metrics),
+        }
+        if robot.legs and len(elites.genomes):
+            best = walks.walk("Best gait, in PyBullet", BulletEngine(robot, self.world), elites.genomes[0], self.episode)
+            figures["footfalls"] = footfalls.footfall_figure([best])
+        for name, figure in figures.items():
+            folder.write(f"{name}.png", style.png(figure))
+
+
+def warm_up(task: Task, genes: int, workers: int = 1) -> None:
+    """Compiles, starts the workers and lets the robots settle, none of which is search."""
+    for condition in range(task.challenges + 1):
+        task.evaluate(np.zeros((workers, genes)), np.zeros(workers, int), condition)
+
+
+def _measures(algorithm: MapElites) -> Summary:
+    distances = algorithm.archive.fitness[algorithm.archive.filled].astype(float)
+    return {
+        "cells": len(distances),
+        "qd_score": float(distances.clip(min=0).sum()),
+        "best_m": float(distances.max()) if len(distances) else None,
+        "median_m": float(np.median(distances)) if len(distances) else None,
+    }

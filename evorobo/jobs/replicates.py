@@ -1,0 +1,25 @@
+"""The summary of one experiment repeated with several seeds."""
+
+from collections.abc import Mapping
+
+from evorobo.report.statistics import median_interval
+from evorobo.store import RunFolder, Summary
+
+
+def summarise_seeds(summaries: Mapping[int, Summary], folder: RunFolder) -> Summary:
+    """For each figure that every seed reports, its median and interval."""
+    rows = [_figures(summary) for summary in summaries.values()]
+    names = [name for name in rows[0] if all(name in row for row in rows)]
+    table = [{"seed": seed} | {name: row[name] for name in names} for seed, row in zip(summaries, rows, strict=True)]
+    folder.write_table("seeds.csv", table)
+    return {"seeds": list(summaries), "figures": {name: median_interval([row[name] for row in rows]) for name in names}}
+
+
+def _figures(summary: Summary, prefix: str = "") -> dict[str, float]:
+    figures: dict[str, float] = {}
+    for key, value in summary.items():
+        if isinstance(value, dict):
+            figures |= _figures(value, f"{prefix}{key}.")
+        elif isinstance(value, int | float):
+            figures[prefix + key] = value
+    return figures

@@ -1,0 +1,84 @@
+"""Spreads work over the processor's cores. Results never depend on how many there are."""
+
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import loky
+import numpy as np
+
+from evorobo.errors import InputError
+from evorobo.physics import Engine
+from evorobo.search import Genomes, Scores, Task
+from evorobo.search.base import Indices
+
+MAX_WORKERS = 1024
+IDLE_SECONDS = 20  # An idle process leaves after this long, so none outlives a run that was killed.
+
+_task: Task  # In a worker process, the task that it serves.
+
+
+def worker_count(workers: int | None) -> int:
+    """By default, the cores that this process may use."""
+    if workers is not None and not 1 <= workers <= MAX_WORKERS:
+        raise InputError(f"workers must be from 1 to {MAX_WORKERS}, got {workers}")
+    return workers or int(loky.cpu_count())
+
+
+@contextmanager
+def _processes(workers: int, task: Task | None = None) -> Iterator[Executor]:
+    """Unlike the standard library's, these need no main guard in a script, and can run functions from a notebook."""
+    pool = loky.ProcessPoolExecutor(workers, timeout=IDLE_SECONDS, initializer=_serve, initargs=(task,))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _serve(task: Task) -> None:
+    global _task
+    _task = task
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
+
+
+def _evaluate(genomes: Genomes, seeds: Indices, condition: int) -> Scores:
+    return _task.evaluate(genomes, seeds, condition)
+
+
+def in_processes(function: Callable[[Any], Any], items: Sequence[Any], workers: int) -> Iterator[Any]:
+    """Like `map`."""
+    if min(workers, len(items)) <= 1:
+        yield from map(function, items)
+    else:
+        with _processes(min(workers, len(items))) as pool:
+            futures = [pool.submit(function, item) for item in items]
+            yield from (future.result() for future in futures)
+
+
+class _SharedTask:
+    def __init__(self, task: Task, engine: type[Engine], workers: int, spread: Callable[..., Iterator[Scores]]) -> None:
+        self.challenges, self.engine, self.workers, self.spread = task.challenges, engine, workers, spread
+
+    def evaluate(self, genomes: Genomes, seeds: Indices, condition: int = 0) -> Scores:
+        """In chunks of whole blocks, as many for one worker as for another."""
+        blocks = -(-len(genomes) // self.engine.block_size)
+        rounds = -(-len(genomes) // (self.engine.chunk_size * self.workers))
+        edges = np.unique(np.linspace(0, blocks, rounds * self.workers + 1).astype(int))[1:-1] * self.engine.block_size
+        chunks = self.spread(np.split(genomes, edges), np.split(seeds, edges), [condition] * (len(edges) + 1))
+        return Scores(*map(np.concatenate, zip(*chunks, strict=True)))
+
+
+@contextmanager
+def shared(task: Task, engine: type[Engine], workers: int) -> Iterator[Task]:
+    """The same task, evaluated by threads if its engine allows that, and else by processes."""
+    if workers == 1:
+        yield _SharedTask(task, engine, workers, partial(map, task.evaluate))
+    elif engine.threadsafe:
+        with ThreadPoolExecutor(workers) as threads:
+            yield _SharedTask(task, engine, workers, partial(threads.map, task.evaluate))
+    else:
+        with _processes(workers, task) as pool:
+            yield _SharedTask(task, engine, workers, partial(pool.map, _evaluate))

@@ -1,0 +1,1 @@
+"""Figures, animations, statistics and progress. Modules are imported one by one, as Matplotlib is slow to load."""

@@ -1,0 +1,117 @@
+"""Walks side by side, as a GIF."""
+
+import io
+import math
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from PIL import Image, ImageColor, ImageDraw, ImageFont
+from scipy.ndimage import gaussian_filter1d
+from scipy.spatial.transform import Rotation
+
+from evorobo.brains import CONTROL_RATE
+from evorobo.report.raycast import SOLID, Floor, draw
+from evorobo.report.style import limb_colour
+from evorobo.report.walks import Walk
+from evorobo.robot import Array, Box, Cylinder, Robot, Shape, Water
+from evorobo.robot.geometry import vector
+
+FRAME_RATE, MAX_FRAMES = 20, 600
+OVERSAMPLING = 2
+TORSO_COLOUR, GROUND_COLOUR, WATER_COLOUR = "#8a94a0", (0.96, 0.95, 0.92), (0.66, 0.84, 0.95)
+TO_EYE = np.array([0.55, -1.45, 0.85])  # From the robot, in its sizes: ahead, to its right and above.
+LENS = 0.36  # The tangent of half the horizontal field of view.
+
+
+class Film:
+    """One walk, seen by a camera that follows it."""
+
+    def __init__(self, walk: Walk, width: int, scale: float | None = None) -> None:
+        self.walk, self.size, self.scale = walk, (width, width * 3 // 4), scale or walk.robot.size
+        frames = walk.rollout.frames[0]
+        ticks = np.arange(len(frames))[np.isfinite(frames).all(axis=1)]
+        ticks = ticks[:: CONTROL_RATE // FRAME_RATE][:MAX_FRAMES]
+        self.path = walk.rollout.position[0, ticks].astype(float)
+        self.solids = _solids(walk.robot, self.path, walk.rollout.orientation[0, ticks], walk.rollout.angles[0, ticks])
+        middles = self.solids["centre"].mean(axis=1) if self.solids.size else self.path
+        # The camera trails the robot's steady progress, not its every sway.
+        trend = np.linspace(middles[0], middles[-1], len(middles))
+        self.targets = trend + gaussian_filter1d(middles - trend, FRAME_RATE / 2, axis=0)
+        self.floor = self._floor()
+
+    def __len__(self) -> int:
+        return len(self.path)
+
+    def _floor(self) -> Floor:
+        low, high = self.path.min(axis=0) - 3 * self.scale, self.path.max(axis=0) + 3 * self.scale
+        cell = max(self.scale / 150, float((high - low).max()) / 1500)
+        x, y = np.meshgrid(np.arange(low[0], high[0], cell), np.arange(low[1], high[1], cell))
+        terrain, square = self.walk.world.terrain, 2.0 ** round(math.log2(self.scale / 3))
+        if isinstance(terrain, Water):  # A floor that is not there, for the eye to judge motion by.
+            return Floor(np.full((1, 1), low[2] + 2.7 * self.scale), 0.0, 0.0, cell, square, WATER_COLOUR)
+        return Floor(terrain.height_at(x, y), float(low[0]), float(low[1]), cell, square, GROUND_COLOUR)
+
+    def picture(self, frame: int) -> Image.Image:
+        (width, height), frame = self.size, min(frame, len(self) - 1)
+        ahead = -TO_EYE / np.linalg.norm(TO_EYE)
+        right = np.cross(ahead, (0, 0, 1)) / np.hypot(*ahead[:2])
+        view = np.array([ahead, LENS * right, LENS * height / width * np.cross(right, ahead)])
+        pixels = np.empty((height * OVERSAMPLING, width * OVERSAMPLING, 3), np.uint8)
+        eye = vector(self.targets[frame] + self.scale * TO_EYE)
+        draw(self.solids[frame], self.floor, float(self.floor.heights.max()), eye, view, pixels)
+        return Image.fromarray(pixels).reduce(OVERSAMPLING)
+
+
+def _solids(robot: Robot, path: Array, orientations: Array, angles: Array) -> np.ndarray:
+    """For each frame and shape."""
+    turn = Rotation.from_quat(orientations).as_matrix()[:, None]
+    positions, rotations = robot.link_poses(angles)
+    positions, rotations = path[:, None] + (turn @ positions[..., None])[..., 0], turn @ rotations
+    shapes = [(i, shape) for i, link in enumerate(robot.links) if not link.lost for shape in link.shapes]
+    solids, colours = np.zeros((len(path), len(shapes)), SOLID), _colours(robot)
+    for column, (i, shape) in zip(solids.T, shapes, strict=True):
+        column["centre"] = positions[:, i] + rotations[:, i] @ shape.pose.xyz
+        column["axes"] = (rotations[:, i] @ shape.pose.rotation).transpose(0, 2, 1)
+        column["radius"], column["is_round"] = _rounding(shape), isinstance(shape, Cylinder)
+        column["core"] = np.subtract(shape.half, _rounding(shape))
+        column["reach"] = np.linalg.norm(column["core"][0]) + _rounding(shape)
+        column["colour"] = np.divide(ImageColor.getrgb(colours[i]), 255)
+    return solids
+
+
+def _rounding(shape: Shape) -> float:
+    return 0.12 * min(shape.half) if isinstance(shape, Box | Cylinder) else shape.radius
+
+
+def _colours(robot: Robot) -> list[str]:
+    """A colour for each leg, as in foot-fall diagrams. Without legs, for each link."""
+    legs = {link: leg for leg in range(len(robot.legs)) for link in robot.leg_links(leg)}
+    limbs = legs or {link: link - 1 for link in range(1, len(robot.links))}
+    return [limb_colour(limbs[i]) if i in limbs else TORSO_COLOUR for i in range(len(robot.links))]
+
+
+def gif(walks: Sequence[Walk], workers: int, width: int = 320) -> bytes:
+    """In real time, for up to 30 seconds."""
+    films = [Film(walk, width) for walk in walks]
+    font = ImageFont.load_default(max(width // 22, 9))
+
+    def frame(number: int) -> Image.Image:
+        strip = Image.new("RGB", (len(films) * (width + 2) - 2, films[0].size[1]), "white")
+        for n, film in enumerate(films):
+            strip.paste(film.picture(number), (n * (width + 2), 0))
+        return strip
+
+    with ThreadPoolExecutor(workers) as pool:
+        frames = list(pool.map(frame, range(max(map(len, films)))))
+    for number, strip in enumerate(frames):
+        pen = ImageDraw.Draw(strip)
+        for n, film in enumerate(films):
+            walked = film.path[min(number, len(film) - 1), 0] - film.path[0, 0]
+            pen.text((n * (width + 2) + 8, 6), film.walk.caption, "#222222", font)
+            pen.text((n * (width + 2) + width - 8, strip.height - 6), f"{walked:.2f} m", "#222222", font, anchor="rd")
+    palette = frames[len(frames) // 2].quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    first, *rest = (strip.quantize(palette=palette, dither=Image.Dither.NONE) for strip in frames)
+    buffer = io.BytesIO()
+    first.save(buffer, "GIF", save_all=True, append_images=rest, duration=1000 // FRAME_RATE, loop=0)
+    return buffer.getvalue()
