@@ -35,7 +35,10 @@ def _carry_out(job: Callable[[], Any], as_json: bool) -> None:
         raise Exit(130) from None
     show(result.summary, as_json)
     pictures = [str(picture.path.relative_to(result.folder)) for picture in result.figures.values()]
-    print(f"Saved in {result.folder}" + (f", with {', '.join(pictures)}" if 0 < len(pictures) < 9 else ""), file=sys.stderr)
+    print(
+        f"Saved in {result.folder}" + (f", with {', '.join(pictures)}" if 0 < len(pictures) < 9 else ""),
+        file=sys.stderr,
+    )
 
 
 def _run(experiment: str | dict[str, str], settings: dict[str, Any], out: Out, workers: Workers, as_json: Json) -> None:
@@ -71,7 +74,9 @@ def repertoire(
     as_json: Json = False,
 ) -> None:
     """Fill a map with gaits, by MAP-Elites, and confirm them in PyBullet."""
-    settings = _settings(changes, terrain, robot=robot, evaluations=evaluations, descriptor=descriptor, engine=engine, seed=seed)
+    settings = _settings(
+        changes, terrain, robot=robot, evaluations=evaluations, descriptor=descriptor, engine=engine, seed=seed
+    )
     _run({"kind": "repertoire"}, settings, out, workers, as_json)
 
 
@@ -110,7 +115,9 @@ def simulate(
 
     simulation = Simulation.parse(_settings(changes, terrain, robot=robot, damage=damage, engine=engine, seed=seed))
     columns = summarise(simulation.run(gait, worker_count(workers)))
-    rows = [{"gait": n} | dict(zip(columns, row, strict=True)) for n, row in enumerate(zip(*columns.values(), strict=True))]
+    rows = [
+        {"gait": n} | dict(zip(columns, row, strict=True)) for n, row in enumerate(zip(*columns.values(), strict=True))
+    ]
     show({"engine": simulation.engine} | (columns if as_json else {"episodes": rows}), as_json)
 
 
@@ -153,3 +160,19 @@ def replay(
     """Film a repertoire's gait, or a recovery, in PyBullet."""
     picture = evorobo.replay(run, gait=gait, damage=damage or (), out=out, width=width, workers=workers)
     show({"files": [str(picture.path)]}, as_json)
+
+
+@app.command()
+def bench(
+    robot: Robot = "hexapod",
+    evaluations: Annotated[str | None, Option(metavar="N", help="The size of the timed search. Default: 1e5.")] = None,
+    rounds: Annotated[int | None, Option(metavar="N", help="Default: 5.")] = None,
+    seed: Seed = None,
+    as_json: Json = False,
+) -> None:
+    """Time the lane engine, tuned PyBullet and, if installed, MuJoCo, on one core."""
+    from evorobo.jobs.base import Runner
+    from evorobo.jobs.bench import Bench
+
+    settings = _settings(None, robot=robot, evaluations=evaluations, rounds=rounds, seed=seed)
+    show(Bench.parse(settings).run(Runner(workers=1, shows_progress=True)), as_json)

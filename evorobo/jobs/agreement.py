@@ -9,7 +9,7 @@ from pydantic import Field
 from evorobo.jobs.base import Job, Runner
 from evorobo.jobs.confirmation import Confirmation, real_distances
 from evorobo.jobs.repertoire import RepertoireJob
-from evorobo.physics import STEP_RATE, BulletEngine, LaneEngine
+from evorobo.physics import BulletEngine, LaneEngine
 from evorobo.robot import Flat, Rough, World, load_robot
 from evorobo.robot.random_bodies import random_body
 from evorobo.settings import Count
@@ -50,14 +50,18 @@ class AgreementJob(Job):
 
     def _case(self, case: Case) -> list[Summary]:
         name, world, seed = case
-        robot, budget = (load_robot(name), self.evaluations) if isinstance(name, str) else (random_body(name), self.body_evaluations)
+        robot, budget = (
+            (load_robot(name), self.evaluations)
+            if isinstance(name, str)
+            else (random_body(name), self.body_evaluations)
+        )
         settings = {"evaluations": budget, "batch_size": budget // GENERATIONS, "challenges": self.challenges}
         job = RepertoireJob.parse(settings | {"world": world, "seed": seed}).fitted(robot)
         algorithm = job.algorithm(robot)
         for _ in job.generations(algorithm, job.task(LaneEngine(robot, world), challenged=True)):
             pass
         elites = algorithm.archive.elites()
-        usual, finer = (job.task(BulletEngine(robot, world, rate=rate)) for rate in (STEP_RATE, 2 * STEP_RATE))
+        usual, finer = (job.task(BulletEngine(robot, world, rate=n * BulletEngine.usual_rate)) for n in (1, 2))
         return [
             {"robot": robot.name, "ground": world.terrain.kind, "seed": seed, "sample": sample}
             | {"stored_m": float(elites.fitness[gait])}

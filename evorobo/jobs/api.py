@@ -69,7 +69,9 @@ def demo(**settings: Any) -> Result:
     return run({"kind": "demo"}, **settings)
 
 
-def resume(folder: Place, *, evaluations: float | str | None = None, workers: int | None = None, progress: bool = True) -> Result:
+def resume(
+    folder: Place, *, evaluations: float | str | None = None, workers: int | None = None, progress: bool = True
+) -> Result:
     """Finishes a run that was stopped. `evaluations` gives a repertoire a new, larger total."""
     runner, opened = Runner(worker_count(workers), progress), RunFolder.open(Path(folder))
     if evaluations is not None:

@@ -24,7 +24,10 @@ class Confirmation(Settings):
 
     def samples(self, elites: Elites, seed: int) -> dict[str, np.ndarray]:
         count = len(elites.fitness)
-        return {"random": np.random.default_rng(seed).permutation(count)[: self.random], "best": np.arange(count)[: self.best]}
+        return {
+            "random": np.random.default_rng(seed).permutation(count)[: self.random],
+            "best": np.arange(count)[: self.best],
+        }
 
     def run(self, elites: Elites, reference: Task, seed: int, folder: RunFolder, runner: Runner) -> Summary:
         from evorobo.report import curves, style
@@ -58,7 +61,10 @@ def _replay(genomes: Genomes, reference: Task, folder: RunFolder, runner: Runner
     key = hashlib.sha256(genomes.tobytes()).hexdigest()  # A run that was extended has other gaits to confirm.
     distances: list[float] = folder.parts().get(key, [])
     step = EPISODES_PER_SAVE * runner.workers
-    with runner.progress("Confirming", len(genomes)) as advance, shared(reference, BulletEngine, runner.workers) as team:
+    with (
+        runner.progress("Confirming", len(genomes)) as advance,
+        shared(reference, BulletEngine, runner.workers) as team,
+    ):
         for first in range(len(distances), len(genomes), step):
             advance(first, "gaits in PyBullet")
             distances += real_distances(team, genomes[first : first + step]).tolist()

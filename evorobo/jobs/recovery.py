@@ -74,7 +74,10 @@ class RecoveryJob(Job):
             for trial in robot.trials(self.ite, self.noise, self.seed):
                 trials.append(trial)
                 advance(len(trials), f"at most; best {max(trial.measured for trial in trials):.2f} m")
-        rows = [{"trial": n, "gait": t.gait, "expected_m": t.expected, "measured_m": t.measured} for n, t in enumerate(trials, 1)]
+        rows = [
+            {"trial": n, "gait": t.gait, "expected_m": t.expected, "measured_m": t.measured}
+            for n, t in enumerate(trials, 1)
+        ]
         folder.write_table(TRIALS, rows)
         chosen = best_gait(trials)
         folder.write("gait.txt", gait_text(repertoire.genomes[[chosen]]).encode())

@@ -50,7 +50,9 @@ class RepertoireJob(Job):
         defaults = {"descriptor": "duty" if walks else "orientation", "strict": walks}
         given = self.model_dump(include={*defaults, "batch_size"}, exclude_none=True)
         job = self.model_copy(update=defaults | {"batch_size": ENGINES[self.engine].batch_size} | given)
-        return job.model_copy(update={"search": self.search.model_copy(update={"bins": job.algorithm(robot).grid.bins})})
+        return job.model_copy(
+            update={"search": self.search.model_copy(update={"bins": job.algorithm(robot).grid.bins})}
+        )
 
     def gather(self) -> tuple[Self, Files]:
         robot = load_robot(self.robot)
@@ -95,7 +97,10 @@ class RepertoireJob(Job):
         engine = ENGINES[self.engine]
         task = self.task(engine(robot, self.world), challenged=True)
         first = checkpoint.spent.evaluations
-        with runner.progress("Searching", self.evaluations, first) as advance, shared(task, engine, runner.workers) as team:
+        with (
+            runner.progress("Searching", self.evaluations, first) as advance,
+            shared(task, engine, runner.workers) as team,
+        ):
             advance(first, "compiling, if this is the first run")
             warm_up(team, algorithm.genes, runner.workers)
             start, earlier = time.perf_counter(), checkpoint.seconds
@@ -114,7 +119,9 @@ class RepertoireJob(Job):
             "progress": curves.progress_figure(RepertoireResult(folder.path).metrics),
         }
         if robot.legs and len(elites.genomes):
-            best = walks.walk("Best gait, in PyBullet", BulletEngine(robot, self.world), elites.genomes[0], self.episode)
+            best = walks.walk(
+                "Best gait, in PyBullet", BulletEngine(robot, self.world), elites.genomes[0], self.episode
+            )
             figures["footfalls"] = footfalls.footfall_figure([best])
         for name, figure in figures.items():
             folder.write(f"{name}.png", style.png(figure))

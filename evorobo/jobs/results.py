@@ -21,7 +21,9 @@ class Picture:
     path: Path
 
     def _repr_html_(self) -> str:
-        return f'<img src="data:image/{self.path.suffix[1:]};base64,{base64.b64encode(self.path.read_bytes()).decode()}">'
+        return (
+            f'<img src="data:image/{self.path.suffix[1:]};base64,{base64.b64encode(self.path.read_bytes()).decode()}">'
+        )
 
 
 @dataclass(frozen=True)

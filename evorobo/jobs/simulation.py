@@ -49,7 +49,11 @@ def _genomes(gait: str | Path | ArrayLike, robot: Robot) -> Genomes:
 
 def summarise(rollout: Rollout) -> Summary:
     """Lists with an entry for each genome, which is None if its episode blew up."""
-    measures: dict[str, Array] = {"distance_m": distance(rollout), "duty": duty(rollout), "energy_j": rollout.energy[:, -1]}
+    measures: dict[str, Array] = {
+        "distance_m": distance(rollout),
+        "duty": duty(rollout),
+        "energy_j": rollout.energy[:, -1],
+    }
     columns = {name: values.tolist() for name, values in measures.items()} | {"stumbled": stumbled(rollout).tolist()}
     void = rollout.blown_up
     return {name: [None if bad else v for v, bad in zip(values, void, strict=True)] for name, values in columns.items()}

@@ -22,12 +22,16 @@ class Fluid(NamedTuple):
 
 def fluid(link: Link, shape: Shape, water: Water) -> Fluid:
     half = np.array(shape.half)
-    pressure = water.density * water.drag / 2 * shape.volume / (8 * half.prod())  # Round shapes catch less than their box.
+    pressure = (
+        water.density * water.drag / 2 * shape.volume / (8 * half.prod())
+    )  # Round shapes catch less than their box.
     areas = 4 * half.prod() / half
     turning = half * ((half**4).sum() - half**4)
     moment = np.linalg.eigvalsh(link.inertia.tensor)[0]
     share = 1 / len(link.shapes)
-    return Fluid(water.density * shape.volume, pressure * areas, pressure * turning, share * link.inertia.mass, share * moment)
+    return Fluid(
+        water.density * shape.volume, pressure * areas, pressure * turning, share * link.inertia.mass, share * moment
+    )
 
 
 def wetness(height: Array, rotation: Array, half: Array) -> Array:

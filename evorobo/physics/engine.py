@@ -13,7 +13,6 @@ from evorobo.physics.rollout import Rollout
 from evorobo.robot import Robot, World
 from evorobo.settings import Settings
 
-STEP_RATE = 240
 SETTLE_SECONDS = 2.0
 
 
@@ -49,6 +48,7 @@ class Engine:
     """
 
     name: ClassVar[str]
+    usual_rate: ClassVar[int]  # Steps a second.
     threadsafe: ClassVar[bool]  # Whether threads can share the engine and run at once. If not, workers are processes.
     batch_size: ClassVar[int]  # A good number of candidates for a search to ask at a time.
     block_size: ClassVar[int]  # So many episodes cost no more than one.
@@ -59,7 +59,7 @@ class Engine:
         robot: Robot | Sequence[Robot],
         world: World | Sequence[World] = World(),
         *,
-        rate: int = STEP_RATE,
+        rate: int | None = None,
         settle: float = SETTLE_SECONDS,
         clearance: float = 0.0,
     ) -> None:
@@ -70,6 +70,7 @@ class Engine:
             raise InputError(f"got {len(robots)} robots for {len(worlds)} worlds; give one of either, or equally many")
         if len({_tree(robot) for robot in robots}) > 1 or len({world.terrain for world in worlds}) > 1:
             raise InputError("robots in one batch must share their links, kinds of shape, feet and terrain")
+        rate = self.usual_rate if rate is None else rate
         if rate < CONTROL_RATE or rate % CONTROL_RATE:
             raise InputError(f"the step rate must be a multiple of {CONTROL_RATE} Hz, got {rate}")
         self.robots, self.worlds = robots * (count // len(robots)), worlds * (count // len(worlds))
@@ -95,8 +96,8 @@ class Engine:
         joints: bool = False,
     ) -> Rollout:
         """An episode for each genome. `seeds` key the sensor noise; `joints` records angles and speeds too."""
+        self._check_count(len(genomes))
         parameters = brain.decode(np.asarray(genomes, float))
-        self._check_count(len(parameters))
         keys = np.asarray(np.zeros(len(parameters)) if seeds is None else seeds, np.uint64)
         return Rollout(self._run(brain, parameters, episode, keys, joints or brain.senses), len(self.robot.legs))
 
@@ -105,10 +106,14 @@ class Engine:
         return self._stepper(count)
 
     def _check_count(self, count: int) -> None:
+        if count < 1:
+            raise InputError("there must be at least one episode")
         if len(self.robots) not in (1, count):
             raise InputError(f"this engine holds {len(self.robots)} robots, so it cannot run {count} episodes")
 
-    def _run(self, brain: Brain, parameters: Floats, episode: Episode, keys: NDArray[np.uint64], joints: bool) -> Floats:
+    def _run(
+        self, brain: Brain, parameters: Floats, episode: Episode, keys: NDArray[np.uint64], joints: bool
+    ) -> Floats:
         raise NotImplementedError
 
     def _stepper(self, count: int) -> Stepper:

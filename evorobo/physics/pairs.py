@@ -1,52 +1,64 @@
 """Which of a robot's own links may collide. Both engines use these pairs."""
 
 import itertools
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from evorobo.robot import Array, Box, Capsule, Cylinder, Robot, Shape, Sphere
+from evorobo.robot import Array, Box, Cylinder, Robot, Shape
 
-BOX_ROUNDING = 0.5  # Of the least half side. A sharp box has no depth to measure with closest points.
+TOUCHING = 1e-3  # Of the robot's size.
+PROJECTIONS = 40
 
 
-def rounded_box(shape: Shape) -> tuple[Array, Array, float]:
-    """The shape as a box swept by a ball: the box's axes (longest last), its half sides, and the ball's radius."""
-    match shape:
-        case Sphere() | Capsule():
-            radius = shape.radius
-        case Cylinder():
-            radius = min(shape.half)
-        case Box():
-            radius = BOX_ROUNDING * min(shape.half)
-    order = np.argsort(shape.half, kind="stable")
-    return shape.pose.rotation[:, order], np.array(shape.half)[order] - radius, radius
+class Solid(NamedTuple):
+    """Any shape, as the sum of a box, a disc in its xy plane, and a ball."""
+
+    order: NDArray[np.intp]  # Which of the shape's own axes are x, y and z. A box has its longest side along z.
+    core: Array  # The box's half sides.
+    rim: float  # The disc's radius.
+    radius: float  # The ball's.
+
+
+def solid(shape: Shape) -> Solid:
+    if isinstance(shape, Box):
+        return Solid(np.argsort(shape.half, kind="stable"), np.sort(shape.half), 0.0, 0.0)
+    rim, radius = (shape.radius, 0.0) if isinstance(shape, Cylinder) else (0.0, shape.radius)
+    return Solid(np.arange(3), np.array([0.0, 0.0, shape.half[2] - radius]), rim, radius)
 
 
 def colliding_links(robot: Robot) -> list[tuple[int, int]]:
-    """All pairs, except a link with its parent, and links that already overlap in the standing pose."""
+    """All pairs, except a link with its parent, and links that already touch in the standing pose."""
     positions, rotations = robot.link_poses(robot.rest)
-    owners, hulls = [], []
+    owners, placed = [], []
     for i, link in enumerate(robot.links):
         for shape in link.shapes:
-            axes, half, radius = rounded_box(shape)
+            order, *sizes = solid(shape)
             owners.append(i)
-            hulls.append((positions[i] + rotations[i] @ shape.pose.xyz, rotations[i] @ axes, half, radius))
-    if not hulls:
+            placed.append(
+                (positions[i] + rotations[i] @ shape.pose.xyz, rotations[i] @ shape.pose.rotation[:, order], *sizes)
+            )
+    if not placed:
         return []
-    overlapping = {(owners[a], owners[b]) for a, b in np.argwhere(_gaps(*map(np.array, zip(*hulls, strict=True))) < 0)}
+    gaps = _gaps(*map(np.array, zip(*placed, strict=True)))
+    touching = {(owners[a], owners[b]) for a, b in np.argwhere(gaps < TOUCHING * robot.size)}
     pairs = itertools.combinations(sorted(set(owners)), 2)
-    return [(a, b) for a, b in pairs if robot.links[b].parent != a and (a, b) not in overlapping]
+    return [(a, b) for a, b in pairs if robot.links[b].parent != a and (a, b) not in touching]
 
 
-def _gaps(centres: Array, axes: Array, halves: Array, radii: Array) -> Array:
-    """Distances between all rounded boxes, by projecting a point onto each of two in turn."""
+def _gaps(centres: Array, axes: Array, cores: Array, rims: Array, radii: Array) -> Array:
+    """Distances between all solids, by projecting a point onto each of two in turn."""
 
     def nearest(points: Array) -> Array:
-        local = np.clip((points - centres[:, None]) @ axes, -halves[:, None], halves[:, None])
-        return np.asarray(centres[:, None] + local @ axes.transpose(0, 2, 1))
+        local = (points - centres[:, None]) @ axes
+        inside = np.clip(local, -cores[:, None], cores[:, None])
+        beside = (local - inside) * (1, 1, 0)
+        inside += beside * np.minimum(rims[:, None] / (np.linalg.norm(beside, axis=2) + 1e-12), 1)[..., None]
+        return np.asarray(centres[:, None] + inside @ axes.transpose(0, 2, 1))
 
     points = nearest(centres[None])  # [a, b] lies on a, near b.
-    for _ in range(20):
+    for _ in range(PROJECTIONS):
         others = points.transpose(1, 0, 2)
         points = nearest(others)
     return np.asarray(np.linalg.norm(points - others, axis=2) - radii[:, None] - radii)

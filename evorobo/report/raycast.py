@@ -102,7 +102,9 @@ def _floor_normal(floor: Floor, x: float, y: float) -> Vector:
 
 
 @cached_kernel
-def draw(solids: NDArray[np.void], floor: Floor, top: float, eye: Vector, view: Array, image: NDArray[np.uint8]) -> None:
+def draw(
+    solids: NDArray[np.void], floor: Floor, top: float, eye: Vector, view: Array, image: NDArray[np.uint8]
+) -> None:
     """`top` is the floor's greatest height. The rows of `view` point to the image's middle, right and top edges."""
     height, width, _ = image.shape
     for row in range(height):
@@ -113,7 +115,10 @@ def draw(solids: NDArray[np.void], floor: Floor, top: float, eye: Vector, view: 
             point = _along(eye, ray, t)
             if n < 0:
                 dark = (math.floor(point[0] / floor.square) + math.floor(point[1] / floor.square)) % 2
-                normal, colour = _floor_normal(floor, point[0], point[1]), _along((0.0, 0.0, 0.0), floor.colour, 1 - 0.08 * dark)
+                normal, colour = (
+                    _floor_normal(floor, point[0], point[1]),
+                    _along((0.0, 0.0, 0.0), floor.colour, 1 - 0.08 * dark),
+                )
             else:
                 local, axes = _unit(_from_core(solids[n], point)), solids[n]["axes"]
                 normal = _dot(axes[:, 0], local), _dot(axes[:, 1], local), _dot(axes[:, 2], local)

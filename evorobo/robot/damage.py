@@ -30,7 +30,9 @@ def shorten(robot: Robot, leg: int, share: float) -> Robot:
     squeeze = np.eye(3) - (1 - share) * np.outer(tip, tip) / (tip @ tip)
     tensor = np.array(link.inertia.tensor)
     moments = share * squeeze @ (np.trace(tensor) / 2 * np.eye(3) - tensor) @ squeeze
-    inertia = Inertia.of(share * link.inertia.mass, squeeze @ link.inertia.centre, np.trace(moments) * np.eye(3) - moments)
+    inertia = Inertia.of(
+        share * link.inertia.mass, squeeze @ link.inertia.centre, np.trace(moments) * np.eye(3) - moments
+    )
     shapes = tuple(_squeezed(shape, squeeze) for shape in link.shapes)
     return robot.with_links({foot: replace(link, inertia=inertia, shapes=shapes)})
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from evorobo.errors import InputError, choose
 from evorobo.robot.model import Joint, Leg, Robot, Servo
 from evorobo.robot.urdf_reader import read_urdf
-from evorobo.robot.urdf_writer import urdf_element, urdf_text
+from evorobo.robot.urdf_writer import urdf_element, xml_text
 from evorobo.settings import Settings, read_toml
 from evorobo.shipped import locate
 
@@ -72,7 +72,9 @@ def _joint(joint: Joint, notes: JointNotes) -> Joint:
 def robot_files(robot: Robot) -> dict[str, str]:
     """The text of an undamaged robot's two files, by suffix."""
     notes = RobotNotes(
-        joints={j.name: JointNotes(rest=j.rest, gain=j.servo.gain, rotor_inertia=j.rotor_inertia) for j in robot.joints},
+        joints={
+            j.name: JointNotes(rest=j.rest, gain=j.servo.gain, rotor_inertia=j.rotor_inertia) for j in robot.joints
+        },
         legs=tuple(LegNotes(foot=robot.links[g.foot].name, swing=dict(g.swing), lift=dict(g.lift)) for g in robot.legs),
     )
-    return {".urdf": urdf_text(urdf_element(robot)), ".toml": tomli_w.dumps(notes.model_dump())}
+    return {".urdf": xml_text(urdf_element(robot)), ".toml": tomli_w.dumps(notes.model_dump())}

@@ -50,7 +50,9 @@ def _module(number: int, parent: int, hinge: Array, side: Array, rng: np.random.
     shapes = Box((0.06, 0.06, 0.06), pose), Sphere(0.03, pose), Capsule(0.022, 0.035, pose), Cylinder(0.025, 0.06, pose)
     shape = shapes[rng.integers(len(shapes))]
     axis = np.cross(side, (0, 0, 1)) if rng.random() < 0.6 else (0, 0, 1)
-    joint = Joint(f"hinge{number}", Pose(vector(hinge)), vector(axis), SERVO, -RANGE, RANGE, rotor_inertia=ROTOR_INERTIA)
+    joint = Joint(
+        f"hinge{number}", Pose(vector(hinge)), vector(axis), SERVO, -RANGE, RANGE, rotor_inertia=ROTOR_INERTIA
+    )
     return Link(f"module{number}", _solid(shape, MODULE_MASS), (shape,), parent, joint)
 
 

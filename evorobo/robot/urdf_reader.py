@@ -129,7 +129,9 @@ def _joint(element: xml.Element, origin: Pose) -> Joint:
         upper = _number(element, limit, "upper", "0", least=lower)
     damping = _number(element, _find(element, "dynamics"), "damping", "0", least=0)
     rest = min(max(0.0, lower), upper)
-    return Joint(element.attrib["name"], origin, vector(axis / np.linalg.norm(axis)), servo, lower, upper, rest, damping)
+    return Joint(
+        element.attrib["name"], origin, vector(axis / np.linalg.norm(axis)), servo, lower, upper, rest, damping
+    )
 
 
 def _origin(owner: xml.Element, element: xml.Element) -> Pose:
@@ -155,7 +157,9 @@ def _numbers(
         values = []
     if len(values) != count or not all(math.isfinite(value) and value >= least for value in values):
         bound = f" of at least {least:g}" if math.isfinite(least) else ""
-        raise _fault(owner, f"<{element.tag} {key}> must be {'a number' if count == 1 else '3 numbers'}{bound}, got {text!r}")
+        raise _fault(
+            owner, f"<{element.tag} {key}> must be {'a number' if count == 1 else '3 numbers'}{bound}, got {text!r}"
+        )
     return values
 
 

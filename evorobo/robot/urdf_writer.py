@@ -17,53 +17,53 @@ def urdf_element(robot: Robot) -> xml.Element:
     return root
 
 
-def urdf_text(root: xml.Element) -> str:
+def xml_text(root: xml.Element) -> str:
     xml.indent(root)  # PyBullet cannot parse very long lines.
     return xml.tostring(root, "unicode") + "\n"
 
 
 def add_link(root: xml.Element, link: Link, parent: str) -> None:
-    element = _add(root, "link", name=link.name)
-    inertial = _add(element, "inertial")
-    _add(inertial, "origin", xyz=link.inertia.centre)
-    _add(inertial, "mass", value=link.inertia.mass)
+    element = add_element(root, "link", name=link.name)
+    inertial = add_element(element, "inertial")
+    add_element(inertial, "origin", xyz=link.inertia.centre)
+    add_element(inertial, "mass", value=link.inertia.mass)
     moments = {f"i{'xyz'[i]}{'xyz'[j]}": link.inertia.tensor[i][j] for i in range(3) for j in range(i, 3)}
-    _add(inertial, "inertia", **moments)
+    add_element(inertial, "inertia", **moments)
     for shape in link.shapes:
         for role in ("collision", "visual"):
-            _add_shape(_add(element, role), shape)
+            _add_shape(add_element(element, role), shape)
     if link.joint:
         _add_joint(root, link.joint, parent, link.name)
 
 
 def _add_shape(element: xml.Element, shape: Shape) -> None:
     _add_origin(element, shape.pose)
-    geometry = _add(element, "geometry")
+    geometry = add_element(element, "geometry")
     if isinstance(shape, Box):
-        _add(geometry, "box", size=shape.size)
+        add_element(geometry, "box", size=shape.size)
     elif isinstance(shape, Sphere):
-        _add(geometry, "sphere", radius=shape.radius)
+        add_element(geometry, "sphere", radius=shape.radius)
     else:
-        _add(geometry, type(shape).__name__.lower(), radius=shape.radius, length=shape.length)
+        add_element(geometry, type(shape).__name__.lower(), radius=shape.radius, length=shape.length)
 
 
 def _add_joint(root: xml.Element, joint: Joint, parent: str, child: str) -> None:
     limits = {"lower": joint.lower, "upper": joint.upper} if math.isfinite(joint.lower) else {}
-    element = _add(root, "joint", name=joint.name, type="revolute" if limits else "continuous")
-    _add(element, "parent", link=parent)
-    _add(element, "child", link=child)
+    element = add_element(root, "joint", name=joint.name, type="revolute" if limits else "continuous")
+    add_element(element, "parent", link=parent)
+    add_element(element, "child", link=child)
     _add_origin(element, joint.origin)
-    _add(element, "axis", xyz=joint.axis)
-    _add(element, "limit", **limits, effort=joint.servo.max_torque, velocity=joint.servo.max_speed)
+    add_element(element, "axis", xyz=joint.axis)
+    add_element(element, "limit", **limits, effort=joint.servo.max_torque, velocity=joint.servo.max_speed)
     if joint.damping:
-        _add(element, "dynamics", damping=joint.damping)
+        add_element(element, "dynamics", damping=joint.damping)
 
 
 def _add_origin(element: xml.Element, pose: Pose) -> None:
-    _add(element, "origin", xyz=pose.xyz, rpy=pose.rpy)
+    add_element(element, "origin", xyz=pose.xyz, rpy=pose.rpy)
 
 
-def _add(parent: xml.Element, tag: str, **values: str | float | tuple[float, ...]) -> xml.Element:
+def add_element(parent: xml.Element, tag: str, **values: str | float | tuple[float, ...]) -> xml.Element:
     return xml.SubElement(parent, tag, {key: _words(value) for key, value in values.items()})
 
 

@@ -46,7 +46,9 @@ class RunFolder:
             nearby = [found.parent for place in (path, Path(), Path("runs")) for found in place.glob(f"*/{EXPERIMENT}")]
             cause = f"it has no {EXPERIMENT}" if path.is_dir() else "there is no such folder"
             choices = f"runs nearby: {', '.join(map(str, sorted(set(nearby))[:20]))}"
-            raise InputError(f"{path} is not a run: {cause}; {choices if nearby else 'make one with: evorobo repertoire'}")
+            raise InputError(
+                f"{path} is not a run: {cause}; {choices if nearby else 'make one with: evorobo repertoire'}"
+            )
         return RunFolder(path)
 
     def has(self, name: str) -> bool:

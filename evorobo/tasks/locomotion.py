@@ -6,20 +6,20 @@ import numpy as np
 from pydantic import Field
 
 from evorobo.brains import CONTROL_RATE, Brain
-from evorobo.physics import STEP_RATE, Engine, Episode, Rollout
+from evorobo.physics import Engine, Episode, Rollout
 from evorobo.robot import Array
 from evorobo.search import Genomes, Scores
 from evorobo.search.base import Indices
 from evorobo.settings import Settings
 from evorobo.tasks.measures import Measure, distance, duty, stumbled
 
-HALVING_OVERLAP = 0.002  # A mean overlap of this share of the robot's size halves a fitness.
+HALVING_OVERLAP = 0.001  # A mean overlap of this share of the robot's size halves a fitness.
 
 
 class Challenge(Settings):
     """A slightly different world, and time step, in which a gait must do as well."""
 
-    rate: int = Field(STEP_RATE, ge=CONTROL_RATE, le=6000, multiple_of=CONTROL_RATE)
+    rate: int = Field(240, ge=CONTROL_RATE, le=6000, multiple_of=CONTROL_RATE)
     friction: float = Field(1.0, gt=0, le=3)  # Times the world's.
 
     def applied(self, engine: Engine) -> Engine:
@@ -27,7 +27,7 @@ class Challenge(Settings):
         return engine.at(world.model_copy(update={"friction": world.friction * self.friction}), self.rate)
 
 
-CHALLENGES = Challenge(friction=0.8), Challenge(rate=480, friction=1.2)
+CHALLENGES = Challenge(rate=240, friction=0.8), Challenge(rate=480, friction=1.2)
 
 
 class Locomotion:

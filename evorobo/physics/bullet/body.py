@@ -11,7 +11,7 @@ import numpy as np
 from evorobo.physics.bullet.client import Client
 from evorobo.physics.pairs import colliding_links
 from evorobo.robot import Inertia, Joint, Link, Robot
-from evorobo.robot.urdf_writer import add_link, urdf_text
+from evorobo.robot.urdf_writer import add_link, xml_text
 
 GEAR_RATIO = 100.0
 
@@ -27,7 +27,9 @@ class Body:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "robot.urdf")
             path.write_text(_urdf(robot, present), encoding="utf-8")
-            self.id = client.loadURDF(str(path), (0, 0, height), flags=flags | client.URDF_USE_SELF_COLLISION * self_collision)
+            self.id = client.loadURDF(
+                str(path), (0, 0, height), flags=flags | client.URDF_USE_SELF_COLLISION * self_collision
+            )
         named = {client.getJointInfo(self.id, n)[12].decode(): n for n in range(client.getNumJoints(self.id))}
         self.index = {i: named.get(f"link{i}", -1) for i in present}
         self.joints = [self.index[i] for i in self.hinges]
@@ -49,7 +51,9 @@ class Body:
         client.setJointMotorControl2(self.id, n, client.POSITION_CONTROL, joint.rest, maxVelocity=servo.max_speed)
         if rotor is not None:
             client.setJointMotorControl2(self.id, rotor, client.VELOCITY_CONTROL, force=0)
-            gear = client.createConstraint(self.id, n, self.id, rotor, client.JOINT_GEAR, joint.axis, (0, 0, 0), (0, 0, 0))
+            gear = client.createConstraint(
+                self.id, n, self.id, rotor, client.JOINT_GEAR, joint.axis, (0, 0, 0), (0, 0, 0)
+            )
             client.changeConstraint(gear, gearRatio=-1 / GEAR_RATIO, maxForce=1e9)
 
 
@@ -66,7 +70,7 @@ def _urdf(robot: Robot, present: list[int]) -> str:
             root[-1].set("type", "fixed")
         elif joint and joint.rotor_inertia:
             add_link(root, _rotor(joint, i), f"link{link.parent}")
-    return urdf_text(root)
+    return xml_text(root)
 
 
 def _rotor(joint: Joint, i: int) -> Link:

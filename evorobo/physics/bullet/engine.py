@@ -15,6 +15,7 @@ from evorobo.physics.rollout import frame_size
 
 class BulletEngine(Engine):
     name = "bullet"
+    usual_rate = 240
     threadsafe = False
     batch_size = 10
     block_size = 1
@@ -34,7 +35,9 @@ class BulletEngine(Engine):
         """A worker process builds its own scene."""
         return {name: value for name, value in vars(self).items() if name != "_only_scene"}
 
-    def _run(self, brain: Brain, parameters: Floats, episode: Episode, keys: NDArray[np.uint64], joints: bool) -> Floats:
+    def _run(
+        self, brain: Brain, parameters: Floats, episode: Episode, keys: NDArray[np.uint64], joints: bool
+    ) -> Floats:
         frames = np.empty((len(parameters), episode.ticks + 1, frame_size(self.robot, joints)), np.float32)
         for i in range(len(parameters)):
             scene = self._only_scene if len(self.robots) == 1 else self.scene(i)

@@ -52,7 +52,12 @@ class Scene:
     def aim(self, angles: Floats) -> None:
         client, targets = self.client, angles[self.driven].tolist()
         client.setJointMotorControlArray(
-            self.body.id, self.body.joints, client.POSITION_CONTROL, targets, forces=self.torques, positionGains=self.gains
+            self.body.id,
+            self.body.joints,
+            client.POSITION_CONTROL,
+            targets,
+            forces=self.torques,
+            positionGains=self.gains,
         )
 
     def step(self, angles: Floats) -> None:

@@ -1,5 +1,6 @@
 """Lays robots and worlds out as the lane engine's arrays."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,15 +9,15 @@ import numpy as np
 from evorobo.brains import CONTROL_RATE
 from evorobo.physics import surface
 from evorobo.physics.buoyancy import fluid
-from evorobo.physics.engine import STEP_RATE
 from evorobo.physics.lanes import data
-from evorobo.physics.pairs import colliding_links, leg_of_links, on_different_legs, rounded_box
+from evorobo.physics.pairs import colliding_links, leg_of_links, on_different_legs, solid
 from evorobo.robot import Array, Joint, Link, Pose, Robot, Rough, Servo, Shape, Steps, Water, World
 from evorobo.simd import WIDTH, Row, Rows
 
-# Contact is given per kilogram of robot, so that a light robot and a heavy one sink and bounce alike.
-STIFFNESS, DAMPING = 6300.0, 16.0
-TUNE = [0.01, 0.16, 0, 0.2, 0, 0, 0, 0, 0]
+# Contact is given per kilogram of robot, so that a light robot and a heavy one sink and bounce alike, and per step, so
+# that a finer step brings the ground nearer to rigid and friction nearer to Coulomb's.
+STIFFNESS, DAMPING = 0.12, 0.145
+SLIP_PER_STEP = 24.0  # m/s^2
 MARGIN, SKIN = 0.02, 0.005  # Of the robot's size.
 TURN_PER_TICK = 0.2  # Radians. A link that turns faster may meet the ground a step late.
 ABSENT = -1e3  # The radius of a lost link's shapes.
@@ -51,7 +52,7 @@ def build_tree(robot: Robot, world: World, rate: int) -> data.Tree:
         terrain=TERRAINS[world.terrain.kind],
         substeps=rate // CONTROL_RATE,
         # Seven shares no factor with the control rate, so a periodic gait is seen at new phases in each period.
-        overlap_ticks=7 if rate <= STEP_RATE else 2,
+        overlap_ticks=7 if rate <= 4 * CONTROL_RATE else 2,
     )
 
 
@@ -88,7 +89,7 @@ def _lane(robot: Robot, world: World, like: Robot, rate: int, clearance: float) 
         links.append(_mass(link, basis) | _joint(link, basis, bases[link.parent]))
         points += [_point(link, point, basis, MARGIN * like.size) for point in _points(link, model, apart)]
         hulls += [_hull(link, shape, basis, world, SKIN * like.size) for shape in link.shapes]
-    body = _body(robot, world) | {"dt": 1 / rate, "rate": rate, "margin": MARGIN * like.size, "skin": SKIN * like.size}
+    body = _body(robot, world, rate) | {"margin": MARGIN * like.size, "skin": SKIN * like.size}
     body["position"] = 0, 0, surface.starting_height(robot, world) + clearance
     return [[body], links, points, hulls]
 
@@ -101,21 +102,22 @@ def _basis(axis: Array) -> Array:
     return np.column_stack([x, np.cross(axis, x), axis])
 
 
-def _body(robot: Robot, world: World) -> Fields:
+def _body(robot: Robot, world: World, rate: int) -> Fields:
     stairs = world.terrain if isinstance(world.terrain, Steps) else Steps()
     return {
+        "dt": 1 / rate,
+        "rate": rate,
         "gravity": world.gravity_vector,
         "friction": world.friction,
-        "stiffness": STIFFNESS * robot.mass,
-        "damping": DAMPING * robot.mass,
+        "stiffness": STIFFNESS * robot.mass * rate**2,
+        "damping": DAMPING * robot.mass * rate,
+        "slip_speed": SLIP_PER_STEP / rate,
         "weight": world.gravity * robot.mass,
         "stairs": (stairs.start, stairs.run, stairs.rise),
         "stair_count": stairs.count,
         "cell": world.terrain.spacing if isinstance(world.terrain, Rough) else 1.0,
         "ceiling": world.terrain.highest,
         "orientation": (0, 0, 0, 1),
-        "tune": TUNE[:3],
-        "tune2": TUNE[3:6], "tune3": TUNE[6:],
     }
 
 
@@ -159,17 +161,24 @@ def _point(link: Link, point: surface.Point, basis: Array, margin: float) -> Fie
 
 
 def _hull(link: Link, shape: Shape, basis: Array, world: World, skin: float) -> Fields:
-    axes, core, radius = rounded_box(shape)
+    order, core, rim, radius = solid(shape)
     fields = {
         "centre": shape.pose.xyz @ basis,
-        "axes": axes.T @ basis,
+        "axes": shape.pose.rotation[:, order].T @ basis,
         "core": core,
+        "rim": rim,
         "radius": ABSENT if link.lost else radius,
-        "reach": np.linalg.norm(core) + radius + skin,
+        "reach": math.hypot(*core, rim) + radius + skin / 2,
+        "girth": math.hypot(*core[:2], rim) + radius + skin / 2,
     }
     if isinstance(world.terrain, Water):
-        order, present = np.argsort(shape.half, kind="stable"), not link.lost
+        present = not link.lost
         displaced, drag, turning_drag, mass, moment = fluid(link, shape, world.terrain)
-        fields |= {"half": core + radius, "displaced": displaced * present, "mass": mass, "moment": moment}
+        fields |= {
+            "half": np.array(shape.half)[order],
+            "displaced": displaced * present,
+            "mass": mass,
+            "moment": moment,
+        }
         fields |= {"drag": drag[order] * present, "turning_drag": turning_drag[order] * present}
     return fields

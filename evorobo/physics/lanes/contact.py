@@ -1,52 +1,58 @@
-"""Ground contact and friction, as dampers on the velocity at the end of the step."""
+"""Ground contact and friction, as dampers on the velocity at the end of the step.
+
+A damper can be folded into a link's inertia, so the step is stable with no constraint solver. The ground is a spring
+with a dashpot. Friction is a damper whose strength is set anew each step, so that its force comes out near the cone.
+"""
 
 from evorobo.physics.lanes.data import Body, Link, Load, Point
 from evorobo.physics.lanes.spatial import Inertia, Wrench
-from evorobo.simd import traced
+from evorobo.simd import Lanes, Vec3, traced
+
+FIRST_LOAD = (
+    0.25  # A landing point has no load to go by. Its spring's is taken, up to this share of the robot's weight.
+)
+LOOK_AHEAD = 2.5  # Steps. A damper set for the present speed would grip too hard on a point that is speeding up.
+
+
+def _friction(point: Point, sliding: Vec3, cone: Lanes, slip_speed: Lanes) -> None:
+    """Sets `grip` and `drag`, for a force of grip - drag * velocity.
+
+    A point that slips is held by the damper alone. One that sticks also keeps its last force, and so does not creep.
+    """
+    was_down, speed = point.load > 0.0, sliding.norm()
+    expected = speed + was_down.select(LOOK_AHEAD * (speed - point.speed).max(0.0))
+    last = point.grip - sliding * point.drag
+    stuck = (1.0 - expected / slip_speed).max(0.0)
+    point.grip = last * was_down.select(stuck * (cone / last.norm()).min(1.0))
+    point.drag, point.speed = cone / expected.max(slip_speed), speed
 
 
 @traced
 def press(point: Point, link: Link, body: Body, load: Load) -> None:
-    creep, guess, lead = body.tune
-    keep, repay, grow = body.tune3
+    """Adds a point's contact to its link's load, if it would end the step under the ground."""
     dt, arm, normal, depth = body.dt, point.arm, point.normal, point.depth
     velocity = link.velocity.at(arm)
     rising = velocity.dot(normal)
-    sliding = velocity - normal * rising
-    ahead = depth - dt * rising
+    sliding, ahead = velocity - normal * rising, depth - dt * rising
     on = (ahead > 0.0).select(point.near)
-    spring = on * body.stiffness * depth
     dashpot = on * (body.stiffness * dt + (depth > 0.0).select(body.damping))
-    touching = point.load > 0.0
-    carried = (point.load + touching.select(grow * point.rise)).max((body.stiffness * ahead).min(guess * body.weight))
-    cone = on * body.friction * carried
-    ext = sliding + (point.change - normal * point.change.dot(normal)) * touching.select(lead)
-    speed = sliding.norm().max(ext.norm())
-    cone = (cone - touching.select(repay * point.debt)).max(0.3 * cone)
-    drag = cone / speed.max(creep)
-    grip = point.grip * touching.select(keep * (1.0 - speed / creep).max(0.0) * (cone / (point.grip.norm() + 1e-12)).min(1.0))
-    point.grip = grip
-    point.velocity, point.spring, point.dashpot, point.drag = velocity, spring, dashpot, drag
-    load.wrench += Wrench.of(normal * (spring - dashpot * rising) + grip - sliding * drag, arm)
+    point.push, point.dashpot = on * body.stiffness * depth - dashpot * rising, dashpot
+    carried = point.load.max((body.stiffness * ahead).min(FIRST_LOAD * body.weight))
+    _friction(point, sliding, on * body.friction * carried, body.slip_speed)
+    load.wrench += Wrench.of(normal * point.push + point.grip - sliding * point.drag, arm)
     line = Wrench.of(normal, arm)
-    load.inertia += Inertia.point(dt * drag, arm) + Inertia.outer(line, line * (dt * (dashpot - drag)))
+    load.inertia += Inertia.point(dt * point.drag, arm) + Inertia.outer(line, line * (dt * (dashpot - point.drag)))
 
 
 @traced
 def weigh(point: Point, link: Link, body: Body) -> None:
-    velocity = point.velocity + link.acceleration.at(point.arm) * body.dt
-    rising = velocity.dot(point.normal)
-    load = (point.spring - point.dashpot * rising).max(0.0)
-    point.rise = load - point.load
-    point.load = load
-    point.change = velocity - point.velocity
-    point.grip -= (velocity - point.normal * rising) * point.drag
-    point.debt = (point.grip.norm() - body.friction * load).max(0.0)
+    """The normal force that the step turned out to need."""
+    point.load = (point.push - point.dashpot * body.dt * link.acceleration.at(point.arm).dot(point.normal)).max(0.0)
 
 
 @traced
 def lift_off(link: Link) -> None:
-    link.on_ground = link.on_ground * 0.0
+    link.on_ground = Lanes.of(0.0)
 
 
 @traced

@@ -22,6 +22,7 @@ class Body(Row):
     friction: Lanes
     stiffness: Lanes  # Of each contact, in N/m.
     damping: Lanes
+    slip_speed: Lanes  # Friction is fully sliding above this.
     weight: Lanes
     margin: Lanes  # Points nearer to the ground than this are watched.
     skin: Lanes  # Legs nearer to each other than this count as touching.
@@ -29,9 +30,6 @@ class Body(Row):
     stair_count: Lanes
     cell: Lanes  # The spacing of rough ground.
     ceiling: Lanes  # No ground is higher than this.
-    tune: Vec3
-    tune2: Vec3
-    tune3: Vec3
 
     position: Vec3
     orientation: Quaternion
@@ -72,9 +70,8 @@ class Link(Row):
     acceleration: Motion  # What the step adds to that.
     unhindered: Lanes  # The joint's acceleration if its parent had none,
     reaction: Wrench  # and how the parent's acceleration takes from it.
-    torque: Lanes  # The servo's torque at the present speed,
+    torque: Lanes  # The servo's torque at the present speed (after the step: its final torque),
     softening: Lanes  # and how the joint's acceleration takes from it.
-    held: Lanes
     on_ground: Lanes
 
 
@@ -91,32 +88,31 @@ class Point(Row):
 
     centre: Vec3
     radius: Lanes  # Far below zero on a lost link, which so never reaches the ground.
-    rim: Vec3
+    rim: Vec3  # As in `surface.Point`.
     reach: Lanes  # How far below its centre the point could get within a tick, by the link's turning alone.
 
     near: Lanes
     arm: Vec3  # From the link's origin to the point of contact.
     normal: Vec3
     depth: Lanes
-    velocity: Vec3
-    spring: Lanes
-    dashpot: Lanes
-    drag: Lanes
+    push: Lanes  # The normal force at the present velocity,
+    dashpot: Lanes  # and how a faster rise takes from it.
     load: Lanes  # The normal force in the last step.
+    speed: Lanes  # Of sliding.
     grip: Vec3
-    debt: Lanes
-    change: Vec3
-    rise: Lanes
+    drag: Lanes
 
 
 class Hull(Row):
-    """A shape as a rounded box, for overlap between links and for water."""
+    """A shape as a `pairs.Solid`, for overlap between links and for water."""
 
     centre: Vec3
-    axes: Mat3  # The longest is z.
+    axes: Mat3
     core: Vec3
+    rim: Lanes
     radius: Lanes  # Far below zero on a lost link.
-    reach: Lanes  # The radius of a ball around it.
+    reach: Lanes  # The radius of a ball around it,
+    girth: Lanes  # and of a capsule along z.
     world_centre: Vec3
     world_axes: Mat3
 

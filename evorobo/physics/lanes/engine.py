@@ -21,6 +21,7 @@ from evorobo.simd import WIDTH
 
 class LaneEngine(Engine):
     name = "lanes"
+    usual_rate = 180
     threadsafe = True
     batch_size = 1000
     block_size = WIDTH
@@ -47,7 +48,9 @@ class LaneEngine(Engine):
         step_blocks(self.tree, blocks, build_scratch(self.tree), angles, ticks, frames)
         return frames
 
-    def _run(self, brain: Brain, parameters: Floats, episode: Episode, keys: NDArray[np.uint64], joints: bool) -> Floats:
+    def _run(
+        self, brain: Brain, parameters: Floats, episode: Episode, keys: NDArray[np.uint64], joints: bool
+    ) -> Floats:
         count, spare = len(parameters), -len(parameters) % WIDTH
         mind = Mind(
             wiring=brain.wiring,

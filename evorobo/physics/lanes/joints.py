@@ -1,21 +1,26 @@
-"""Torques in the joints: the servo, damping and the limits."""
+"""Torques in the joints: the servo, damping and the limits. Like contacts, each is a damper on the step's final speed."""
 
 from evorobo.physics.lanes.data import Body, Link
 from evorobo.simd import Lanes
 
+SLACK = 0.5  # rad/s. A servo that misses its goal speed by more than this pulls with its full torque.
+STOP_INERTIAS, STOP_TORQUES = 50.0, 20.0  # A stop must outweigh both the limb's momentum and its servo.
+PUSH_BACK = 0.2  # The share of an overshoot that a stop undoes in one step.
+
 
 def joint_torque(link: Link, body: Body, inertia: Lanes) -> tuple[Lanes, Lanes]:
-    slack, credit, _ = body.tune2
-    dt, angle, speed = body.dt, link.angle, link.speed
+    """The torque at the present speed, and the inertia that the rotor and the dampers add to the joint."""
+    dt, angle, speed, strength = body.dt, link.angle, link.speed, link.max_torque
     miss = (link.gain * (link.target - angle)).clip(-link.max_speed, link.max_speed) - speed
-    servo = link.max_torque / abs(miss).max(slack)
-    held = credit * link.torque.clip(-link.max_torque, link.max_torque) * (1.0 - abs(miss) / slack).max(0.0)
+    servo = strength / abs(miss).max(SLACK)
+    # Near its goal a servo also keeps its last torque, so it holds a load without sagging.
+    held = link.torque.clip(-strength, strength) * (1.0 - abs(miss) * (1 / SLACK)).max(0.0)
     link.torque, link.softening = servo * miss + held, servo * dt
 
     ahead = angle + dt * speed
-    beyond = ahead - ahead.clip(link.lower, link.upper)
-    stop = (abs(beyond) > 0.0).select(50.0 * (inertia + link.rotor) * body.rate + 20 * link.max_torque)
-    gap = ahead - beyond - angle
-    allowed = gap * body.rate * (gap * beyond > 0.0).select(1.0, 0.2)
-    torque = servo * miss + held - link.damping * speed + stop * (allowed - speed)
+    allowed = ahead.clip(link.lower, link.upper)
+    gap, beyond = allowed - angle, ahead - allowed
+    stop = (abs(beyond) > 0.0).select(STOP_INERTIAS * (inertia + link.rotor) * body.rate + STOP_TORQUES * strength)
+    arrival = gap * body.rate * (gap * beyond > 0.0).select(1.0, PUSH_BACK)
+    torque = link.torque - link.damping * speed + stop * (arrival - speed)
     return torque, link.rotor + dt * (servo + link.damping + stop)

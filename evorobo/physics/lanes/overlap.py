@@ -1,9 +1,13 @@
 """Measures how deep the robot's own links are inside each other. No force follows: tasks penalise it."""
 
+import math
+from functools import reduce
+
 from evorobo.physics.lanes.data import Block, Body, Hull, Link, Tree
-from evorobo.simd import Lanes, Mask, Vec3, inline, traced
+from evorobo.simd import Lanes, Mask, Sym3, Vec3, inline, traced
 
 PROJECTIONS = 2
+IDENTITY = Sym3.scalar(Lanes.of(1.0)).full()
 
 
 @traced
@@ -17,24 +21,52 @@ def _place(hull: Hull, link: Link) -> None:
     hull.world_axes = link.rotation.times(hull.axes)
 
 
-@traced
-def _within_reach(a: Hull, b: Hull) -> Mask:
+def _balls_meet(a: Hull, b: Hull) -> Mask:
     apart, reach = b.world_centre - a.world_centre, a.reach + b.reach
     return apart.dot(apart) < reach * reach
 
 
+def _capsules_may_meet(a: Hull, b: Hull) -> Mask:
+    """Whether capsules around the two overlap along the line between their centres."""
+    apart = b.world_centre - a.world_centre
+    ends = a.core.z * abs(apart.dot(a.world_axes.z)) + b.core.z * abs(apart.dot(b.world_axes.z))
+    return apart.dot(apart) < ends + (a.girth + b.girth) * apart.norm() + 1e-12
+
+
+_first_test, _second_test = traced(_balls_meet), traced(_capsules_may_meet)
+
+
+def _nearest(hull: Hull, point: Vec3) -> Vec3:
+    """In the hull's axes, without its ball."""
+    inside = point.clip(hull.core)
+    beside = Vec3(point.x - inside.x, point.y - inside.y)
+    return inside + beside * (hull.rim / (beside.norm() + 1e-12)).min(1.0)
+
+
+def _extent(hull: Hull, direction: Vec3) -> Lanes:
+    return hull.core.dot(Vec3(*map(abs, direction))) + hull.rim * Vec3(direction.x, direction.y).norm()
+
+
 @traced
 def _measure(a: Hull, b: Hull, body: Body, on_different_legs: Lanes) -> None:
-    """Starts from the closest points of the two long axes, then projects onto each box in turn."""
+    """The least overlap along seven directions: each hull's axes, and the line between their closest points.
+
+    That is never too little, and it is exact for capsules and wherever a face is met.
+    """
     into_a = a.world_axes.transposed()
     centre, axes = into_a @ (b.world_centre - a.world_centre), into_a.times(b.world_axes)
-    cosine = axes.z.z
+    into_b, cosine = axes.transposed(), axes.z.z
     along_a = (centre.z - cosine * centre.dot(axes.z)) / (1.0001 - cosine * cosine)
     on_a = Vec3(z=along_a.clip(-a.core.z, a.core.z))
     for _ in range(PROJECTIONS):
-        on_b = centre + axes @ (axes.transposed() @ (on_a - centre)).clip(b.core)
-        on_a = on_b.clip(a.core)
-    depth = a.radius + b.radius - (on_b - on_a).norm()
+        on_b = centre + axes @ _nearest(b, into_b @ (on_a - centre))
+        on_a = _nearest(a, on_b)
+    gap = (on_b - on_a).norm()
+    line = ((on_b - on_a) * (1.0 / gap)).where(gap > 1e-6, IDENTITY.x)
+    directions = [(line, into_b @ line), *zip(IDENTITY, into_b, strict=True), *zip(axes, IDENTITY, strict=True)]
+    overlaps = (_extent(a, in_a) + _extent(b, in_b) - abs(centre.dot(in_a)) for in_a, in_b in directions)
+    # A lane that failed a quick test is here only for its lane-mates' sake, and must not feel it.
+    depth = (_balls_meet(a, b) & _capsules_may_meet(a, b)).select(a.radius + b.radius + reduce(Lanes.min, overlaps), -math.inf)
     body.overlap = depth.max(body.overlap)
     body.legs_touch = (depth + body.skin > 0.0).select(on_different_legs).max(body.legs_touch)
 
@@ -48,5 +80,5 @@ def measure_overlap(tree: Tree, block: Block) -> None:
             _place(hulls[k], block.links[i])
     for n in range(len(tree.pairs)):
         a, b = hulls[tree.pairs[n, 0]], hulls[tree.pairs[n, 1]]
-        if _within_reach(a, b):
+        if _first_test(a, b) and _second_test(a, b):
             _measure(a, b, body, tree.pairs[n, 2])

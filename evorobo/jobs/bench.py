@@ -1,0 +1,103 @@
+"""Times the lane engine and its peers on one core. They take turns, so a busy machine slows all alike."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
+from itertools import islice
+
+import numpy as np
+from pydantic import Field
+
+from evorobo.brains import PeriodicGait
+from evorobo.jobs.base import Runner
+from evorobo.jobs.peers import RATE, TunedBullet, TunedMujoco, commands
+from evorobo.jobs.repertoire import RepertoireJob, warm_up
+from evorobo.jobs.workers import shared
+from evorobo.physics import Episode, LaneEngine
+from evorobo.robot import Robot, load_robot
+from evorobo.robot.random_bodies import random_body
+from evorobo.settings import Count, Settings
+from evorobo.store import Summary
+from evorobo.tasks import distance
+
+EPISODES = 4  # Different gaits. The lane engine repeats them to fill its lanes.
+LINKS = 5, 10, 20, 35, 50
+
+
+class Bench(Settings):
+    robot: str = "hexapod"
+    evaluations: Count = Field(100_000, ge=1, le=10**10)
+    rounds: int = Field(5, ge=1, le=1000)
+    seed: int = Field(0, ge=0)
+
+    def run(self, runner: Runner) -> Summary:
+        robot = load_robot(self.robot)
+        job = RepertoireJob(evaluations=self.evaluations, seed=self.seed).fitted(robot)
+        algorithm, task = job.algorithm(robot), job.task(LaneEngine(robot), challenged=True)
+        contestants = self._contestants(robot)
+        times: dict[str, list[float]] = {name: [] for name in contestants}
+        search_seconds, batches = 0.0, -(-self.evaluations // (job.batch_size or 1))
+        with runner.progress("Timing", self.rounds) as advance, shared(task, LaneEngine, 1) as team:
+            warm_up(team, algorithm.genes)
+            distances = {name: play() for name, (play, _) in contestants.items()}
+            search = job.generations(algorithm, team)
+            for done in range(self.rounds):
+                search_seconds += _seconds(lambda: list(islice(search, -(-batches // self.rounds))))
+                for name, (play, count) in contestants.items():
+                    times[name].append(_seconds(play) / count)
+                advance(done + 1, "rounds")
+        medians = {name: float(np.median(each)) for name, each in times.items()}
+        peer, evaluation = medians[TunedBullet.name], search_seconds / self.evaluations
+        episodes = {
+            name: {"episode_ms": 1e3 * seconds, "times_pybullet": peer / seconds, "mean_distance_m": distances[name]}
+            for name, seconds in medians.items()
+        }
+        repertoire = {
+            "evaluations": self.evaluations,
+            "evaluation_ms": 1e3 * evaluation,
+            "times_pybullet": peer / evaluation,
+        }
+        return {"robot": robot.name, "episodes": episodes, "repertoire": repertoire, "scaling": self._scaling()}
+
+    def _contestants(self, robot: Robot) -> dict[str, tuple[Callable[[], float], int]]:
+        """For each, a function that plays the gaits and returns their mean distance, and the episodes that it runs."""
+        gait = PeriodicGait(robot)
+        genomes = np.random.default_rng(self.seed).random((EPISODES, gait.genes))
+        many, angles = np.resize(genomes, (LaneEngine.chunk_size, gait.genes)), commands(robot, genomes, Episode())
+
+        def on_lanes(engine: LaneEngine) -> float:
+            return float(distance(engine.run(gait, many)).mean())
+
+        def on_peer(peer: TunedBullet | TunedMujoco) -> float:
+            return float(np.mean([peer.distance(episode) for episode in angles]))
+
+        lanes = {"lanes": LaneEngine(robot), f"lanes at {RATE} Hz": LaneEngine(robot, rate=RATE)}
+        peers: list[TunedBullet | TunedMujoco] = [
+            TunedBullet(robot),
+            *([TunedMujoco(robot)] if find_spec("mujoco") else []),
+        ]
+        contestants: dict[str, tuple[Callable[[], float], int]] = {
+            name: (partial(on_lanes, engine), len(many)) for name, engine in lanes.items()
+        }
+        return contestants | {peer.name: (partial(on_peer, peer), EPISODES) for peer in peers}
+
+    def _scaling(self) -> list[Summary]:
+        """The lane engine's time for random bodies of growing size. The first run of each lets it settle."""
+        rng, rows = np.random.default_rng(self.seed), []
+        for links in LINKS:
+            times = []
+            for number in range(self.rounds):
+                body = random_body(self.seed + number, joints=links - 1)
+                gait = PeriodicGait(body)
+                play = partial(LaneEngine(body).run, gait, rng.random((32, gait.genes)))
+                times.append(min(_seconds(play), _seconds(play)) / 32)
+            seconds = float(np.median(times))
+            rows.append({"links": links, "episode_ms": 1e3 * seconds, "ms_per_link": 1e3 * seconds / links})
+        return rows
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start

@@ -1,0 +1,70 @@
+"""PyBullet and MuJoCo at their fastest, for the benchmark: bare loops that skip self-collision and record no more
+than a repertoire needs."""
+
+import numpy as np
+
+from evorobo.brains import CONTROL_RATE, Floats, PeriodicGait
+from evorobo.physics import BulletEngine, Episode
+from evorobo.physics.bullet.scene import Scene
+from evorobo.physics.control import aim, joint_ranges
+from evorobo.physics.surface import starting_height
+from evorobo.robot import Robot, World
+from evorobo.robot.mjcf_writer import mjcf_text
+from evorobo.search import Genomes
+
+RATE = BulletEngine.usual_rate
+SUBSTEPS = RATE // CONTROL_RATE
+
+
+def commands(robot: Robot, genomes: Genomes, episode: Episode) -> Floats:
+    """The angles that the gaits ask for, as (episode, tick, joint). The peers get them for free."""
+    gait = PeriodicGait(robot)
+    parameters, unused = gait.decode(genomes).T.copy(), np.zeros((0, len(genomes)), np.float32)
+    ranges = np.repeat(joint_ranges([robot])[0, ..., None], len(genomes), axis=-1)
+    targets, *angles = np.zeros((episode.ticks + 1, len(robot.joints), len(genomes)), np.float32)
+    for tick, aimed in enumerate(angles):
+        gait.think(tick, gait.wiring, parameters, unused, unused, targets)
+        aim(tick, targets, ranges, aimed)
+    return np.array(angles).transpose(2, 0, 1)
+
+
+class TunedBullet:
+    name = "pybullet"
+
+    def __init__(self, robot: Robot) -> None:
+        self.scene = Scene(robot, World(), RATE, clearance=0.0, self_collision=False)
+        self.scene.settle(CONTROL_RATE)
+
+    def distance(self, angles: Floats) -> float:
+        scene, client, body = self.scene, self.scene.client, self.scene.body.id
+        scene.reset()
+        for row in angles:
+            scene.aim(row)
+            for _ in range(SUBSTEPS):
+                client.stepSimulation()
+            client.getContactPoints(body)
+            position, _ = client.getBasePositionAndOrientation(body)
+        return float(position[0])
+
+
+class TunedMujoco:
+    """A whole episode is one call into C."""
+
+    name = "mujoco"
+
+    def __init__(self, robot: Robot) -> None:
+        import mujoco
+
+        self.model = mujoco.MjModel.from_xml_string(mjcf_text(robot, World(), starting_height(robot, World()), RATE))
+        self.model.geom_conaffinity[1:] = self.model.body_conaffinity[1:] = 0
+        self.data = mujoco.MjData(self.model)
+        self.data.qpos[7:] = robot.rest
+        self.start = np.concatenate([[0.0], self.data.qpos, self.data.qvel])
+
+    def distance(self, angles: Floats) -> float:
+        from mujoco import rollout
+
+        states, _ = rollout.rollout(
+            self.model, self.data, self.start, np.repeat(angles, SUBSTEPS, axis=0).astype(float)
+        )
+        return float(states[0, -1, 1])
