@@ -77,7 +77,7 @@ def _agreement(searches: list[list[Summary]], claimed: str, found: str, prefix: 
     from scipy.stats import spearmanr
 
     samples = [[(gait[claimed], gait[found]) for gait in gaits if gait["sample"] == "random"] for gaits in searches]
-    ranks = [spearmanr(sample).statistic for sample in samples if len(sample) > 2]
+    ranks = [float(spearmanr(sample).statistic) for sample in samples if len(sample) > 2]
     best = [gait for gaits in searches for gait in gaits if gait["sample"] == "best" and gait[claimed] > 0]
     kept = [gait[found] / gait[claimed] for gait in best]
     figures = {"rank": _quantile(ranks, 0.5), "rank_p10": _quantile(ranks, 0.1)}

@@ -54,7 +54,7 @@ def kept(stored: Array, real: Array) -> float | None:
 
 def real_distances(reference: Task, genomes: Genomes) -> Array:
     """A void episode counts as zero."""
-    return np.nan_to_num(reference.evaluate(genomes, np.arange(len(genomes))).fitness.astype(float))
+    return np.asarray(np.nan_to_num(reference.evaluate(genomes, np.arange(len(genomes))).fitness), float)
 
 
 def _replay(genomes: Genomes, reference: Task, folder: RunFolder, runner: Runner) -> list[float]:

@@ -69,10 +69,12 @@ class RepertoireJob(Job):
         return MapElites(self.search, genes=gait.genes, genes_per_limb=gait.genes_per_limb, dimensions=dimensions)
 
     def task(self, engine: Engine, challenged: bool = False) -> Locomotion:
-        assert self.descriptor and self.strict is not None
+        assert self.descriptor
         descriptor, challenges = DESCRIPTORS[self.descriptor], self.challenges if challenged else ()
         gait = PeriodicGait(engine.robot)
-        return Locomotion(engine, gait, self.episode, descriptor=descriptor, strict=self.strict, challenges=challenges)
+        return Locomotion(
+            engine, gait, self.episode, descriptor=descriptor, strict=bool(self.strict), challenges=challenges
+        )
 
     def generations(self, algorithm: MapElites, task: Task, spent: Spent = Spent()) -> Iterator[Spent]:
         assert self.batch_size

@@ -1,8 +1,8 @@
 """The water model that both engines apply, shape by shape.
 
 A shape is wet in proportion to how much of its height is under the surface. It then feels its wet volume's buoyancy at
-its centre, and quadratic drag along and about each of its own axes. Drag is weakened just enough that one step can never
-reverse a link's motion.
+its centre, and quadratic drag along and about each of its own axes. Drag is weakened just enough that one step can
+never reverse a link's motion.
 """
 
 from typing import NamedTuple

@@ -32,7 +32,7 @@ class Rollout:
 
     @property
     def seconds(self) -> float:
-        return (self.frames.shape[1] - 1) / CONTROL_RATE
+        return int(self.frames.shape[1] - 1) / CONTROL_RATE
 
     @property
     def position(self) -> Floats:
@@ -65,7 +65,7 @@ class Rollout:
 
     @property
     def overlap(self) -> Floats:
-        """How deep two of the robot's own links are inside each other, at most, in metres. PyBullet keeps them apart."""
+        """How deep two of the robot's own links are inside each other, at most, in metres. Zero in PyBullet."""
         return self.frames[..., OVERLAP]
 
     @property

@@ -15,8 +15,15 @@ AMBIENT = 0.55
 
 # A shape is a box, or a cylinder about z, of half sides `core`, swept by a ball. Rows of `axes` are its own axes.
 SOLID = np.dtype(
-    [("centre", float, 3), ("axes", float, (3, 3)), ("core", float, 3), ("radius", float), ("reach", float)]
-    + [("is_round", bool), ("colour", float, 3)]
+    [
+        ("centre", float, 3),
+        ("axes", float, (3, 3)),
+        ("core", float, 3),
+        ("radius", float),
+        ("reach", float),
+        ("is_round", bool),
+        ("colour", float, 3),
+    ]
 )
 
 

@@ -15,7 +15,7 @@ MAPS = 4
 
 def trials_figure(grid: Grid, elites: Elites, trials: Sequence[Trial], good_enough: float) -> Figure:
     figure = new_figure(12, 6.6)
-    above, below = figure.subfigures(2, 1)
+    above, below = figure.subfigures(2, 1, squeeze=False)[:, 0]
     axes, numbers = above.subplots(), range(1, len(trials) + 1)
     stops = [good_enough * trial.beliefs.max() for trial in trials]
     axes.plot(numbers, stops, "_--", color=GREY, markersize=14, label="good enough to stop")

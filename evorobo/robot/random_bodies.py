@@ -35,7 +35,8 @@ def random_body(seed: int, joints: int | None = None) -> Robot:
 
 def _grow(rng: np.random.Generator, joints: int) -> tuple[list[Array], list[int]]:
     """Mostly extends the newest module, which gives limbs rather than a lump."""
-    cells, parents = [np.zeros(3)], [-1]
+    cells: list[Array] = [np.zeros(3)]
+    parents = [-1]
     while len(cells) <= joints:
         parent = len(cells) - 1 if rng.random() < 0.6 else int(rng.integers(len(cells)))
         cell = cells[parent] + rng.choice(SIDES)

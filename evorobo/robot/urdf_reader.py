@@ -39,7 +39,7 @@ def _robot(root: xml.Element, default_name: str) -> tuple[Robot, dict[str, int]]
 
     links: list[Link] = []
     merged_into: dict[str, int] = {}
-    # Each entry opens a moving link. Its fixed descendants join it before the next one opens, keeping depth-first order.
+    # Each entry opens a moving link. Its fixed descendants join it before the next opens, keeping depth-first order.
     waiting = [Link(roots[0], Inertia())]
     while waiting and len(links) <= MAX_LINKS:
         link = waiting.pop()

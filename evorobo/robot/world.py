@@ -51,7 +51,8 @@ class Rough(Settings):
 
     def grid(self) -> Array:
         """One tile's heights as [y, x]. The last row and column repeat the first."""
-        return np.pad(np.random.default_rng(self.seed).uniform(0, self.height, (TILE, TILE)), (0, 1), mode="wrap")
+        heights = np.random.default_rng(self.seed).uniform(0, self.height, (TILE, TILE))
+        return np.asarray(np.pad(heights, (0, 1), mode="wrap"))
 
     def height_at(self, x: Array, y: Array) -> Array:
         (column, u), (row, v) = np.divmod(x / self.spacing, 1), np.divmod(y / self.spacing, 1)
@@ -89,4 +90,4 @@ class World(Settings):
 
     @property
     def gravity_vector(self) -> Array:
-        return -self.gravity * np.array(self.up)
+        return np.array([-self.gravity * part for part in self.up])

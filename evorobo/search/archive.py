@@ -22,8 +22,8 @@ class Grid:
     def __post_init__(self) -> None:
         if self.size > MAX_CELLS:
             raise InputError(
-                f"{self.bins} bins for each of {self.dimensions} descriptors make {self.size:,} cells, and the limit is "
-                f"{MAX_CELLS:,}; use fewer bins, or another descriptor"
+                f"{self.bins} bins for each of {self.dimensions} descriptors make {self.size:,} cells, and the limit "
+                f"is {MAX_CELLS:,}; use fewer bins, or another descriptor"
             )
 
     @staticmethod
@@ -39,7 +39,7 @@ class Grid:
         return np.asarray(np.floor(np.clip(descriptors, 0, 1) * (self.bins - 1) + 0.5), np.intp)
 
     def cells(self, descriptors: NDArray[np.floating]) -> Indices:
-        return np.ravel_multi_index(tuple(self.coordinates(descriptors).T), (self.bins,) * self.dimensions)
+        return np.asarray(np.ravel_multi_index(tuple(self.coordinates(descriptors).T), (self.bins,) * self.dimensions))
 
 
 class Elites(NamedTuple):
@@ -61,8 +61,11 @@ class Archive:
     def filled(self) -> Indices:
         return np.flatnonzero(self.fitness > -np.inf)
 
+    def ranked_cells(self) -> Indices:
+        return self.filled[np.argsort(-self.fitness[self.filled], kind="stable")]
+
     def elites(self) -> Elites:
-        cells = self.filled[np.argsort(-self.fitness[self.filled], kind="stable")]
+        cells = self.ranked_cells()
         return Elites(self.genomes[cells], self.fitness[cells], self.descriptors[cells])
 
     def improvers(self, scores: Scores) -> Indices:
@@ -71,11 +74,12 @@ class Archive:
         cells = self.grid.cells(scores.descriptors[valid])
         return valid[scores.fitness[valid].astype(np.float32) > self.fitness[cells]]
 
-    def add(self, genomes: Genomes, scores: Scores) -> None:
-        """Of several candidates for one cell, the fittest stays, and of tied ones the first."""
+    def add(self, genomes: Genomes, scores: Scores) -> Indices:
+        """Returns the cells that changed. Of several candidates for one, the fittest stays; of tied ones, the first."""
         improvers = self.improvers(scores)
         ranked = improvers[np.argsort(-scores.fitness[improvers], kind="stable")]
         cells, first = np.unique(self.grid.cells(scores.descriptors[ranked]), return_index=True)
         winners = ranked[first]
         self.genomes[cells], self.fitness[cells] = genomes[winners], scores.fitness[winners]
         self.descriptors[cells] = scores.descriptors[winners]
+        return cells

@@ -1,10 +1,12 @@
 """MAP-Elites (Mouret and Clune, 2015) on a grid."""
 
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
-from pydantic import Field
+from numpy.typing import NDArray
+from pydantic import Field, model_validator
 
+from evorobo.errors import InputError
 from evorobo.search import variation
 from evorobo.search.archive import Archive, Elites, Grid
 from evorobo.search.base import Genomes, Indices, Scores, State
@@ -15,8 +17,15 @@ FIRST_ELITES = 50  # Children are random until the map has this many, or a tenth
 
 class MapElitesSettings(Settings):
     bins: int | None = Field(None, ge=2, le=1000)
-    fast_parents: float = Field(0.5, ge=0, le=1)  # The share of parents picked by rank. The others are uniform.
+    fast_parents: float = Field(0.3, ge=0, le=1)  # Shares of all parents. The rest are picked uniformly.
+    fresh_parents: float = Field(0.4, ge=0, le=1)
     variation: Literal["mixed", "iso-line"] = "mixed"
+
+    @model_validator(mode="after")
+    def _shares_fit(self) -> Self:
+        if self.fast_parents + self.fresh_parents > 1 + 1e-9:
+            raise InputError(f"fast_parents {self.fast_parents} and fresh_parents {self.fresh_parents} exceed 1 together")
+        return self
 
 
 class MapElites:
@@ -24,19 +33,22 @@ class MapElites:
         self.settings, self.genes, self.genes_per_limb = settings, genes, genes_per_limb
         self.grid = Grid(dimensions, settings.bins) if settings.bins else Grid.fitting(dimensions)
         self.archive = Archive(self.grid, genes)
+        self.children = np.zeros(self.grid.size, np.int64)  # How many each cell's elite has had.
 
     def ask(self, count: int, rng: np.random.Generator) -> Genomes:
-        ranked = self.archive.elites().genomes
-        if len(ranked) < min(FIRST_ELITES, self.grid.size / 10):
+        cells = self.archive.ranked_cells()
+        if len(cells) < min(FIRST_ELITES, self.grid.size / 10):
             return rng.random((count, self.genes), np.float32)
-        parents, mates = (ranked[self._ranks(len(ranked), count, rng)] for _ in range(2))
-        return self._vary(parents, mates, rng).clip(0, 1).astype(np.float32)
+        parents, mates = rng.choice(cells, (2, count), p=self._chances(cells))
+        np.add.at(self.children, parents, 1)
+        return self._vary(self.archive.genomes[parents], self.archive.genomes[mates], rng).clip(0, 1).astype(np.float32)
 
-    def _ranks(self, elites: int, count: int, rng: np.random.Generator) -> Indices:
-        """A fast parent's rank is log-uniform: the best ten are picked as often as the next ninety."""
-        place = rng.random(count)
-        fast = rng.random(count) < self.settings.fast_parents
-        return np.where(fast, (elites + 1) ** place - 1, elites * place).astype(np.intp).clip(max=elites - 1)
+    def _chances(self, cells: Indices) -> NDArray[np.floating]:
+        """Fast parents raise the peak. Fresh ones, which have had few children, spread each gain across the map."""
+        fast, fresh = 1 / np.arange(1, len(cells) + 1), 1 / (1.0 + self.children[cells]) ** 2
+        shares = self.settings.fast_parents, self.settings.fresh_parents
+        uniform = max(1 - sum(shares), 0) / len(cells)
+        return np.asarray(shares[0] * fast / fast.sum() + shares[1] * fresh / fresh.sum() + uniform)
 
     def _vary(self, a: Genomes, b: Genomes, rng: np.random.Generator) -> Genomes:
         if self.settings.variation == "iso-line":
@@ -54,11 +66,12 @@ class MapElites:
         return self.archive.improvers(scores)
 
     def tell(self, genomes: Genomes, scores: Scores) -> None:
-        self.archive.add(genomes, scores)
+        self.children[self.archive.add(genomes, scores)] = 0
 
     def state(self) -> State:
-        return self.archive.elites()._asdict()
+        return self.archive.elites()._asdict() | {"children": self.children}
 
     def restore(self, state: State) -> None:
         genomes, *scores = (state[name] for name in Elites._fields)
         self.archive.add(genomes, Scores(*scores))
+        self.children = state["children"].copy()

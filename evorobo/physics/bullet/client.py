@@ -3,6 +3,7 @@
 import os
 import weakref
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 
@@ -11,7 +12,7 @@ def _pybullet() -> Any:
     # Importing it prints its build date from C, which only a redirected descriptor can hide.
     saved = os.dup(2)
     try:
-        with open(os.devnull, "w") as sink:
+        with Path(os.devnull).open("w") as sink:
             os.dup2(sink.fileno(), 2)
             import pybullet
     finally:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evorobo.brains import CONTROL_RATE
 from evorobo.physics import surface
@@ -16,8 +17,8 @@ from evorobo.simd import WIDTH, Row, Rows
 
 # Contact is given per kilogram of robot, so that a light robot and a heavy one sink and bounce alike, and per step, so
 # that a finer step brings the ground nearer to rigid and friction nearer to Coulomb's.
-STIFFNESS, DAMPING = 0.12, 0.145
-SLIP_PER_STEP = 24.0  # m/s^2
+STIFFNESS, DAMPING = 0.6, 0.27
+SLIP_STEPS = 1.2  # Friction is fully sliding above the speed that it would stop in so many steps.
 MARGIN, SKIN = 0.02, 0.005  # Of the robot's size.
 TURN_PER_TICK = 0.2  # Radians. A link that turns faster may meet the ground a step late.
 ABSENT = -1e3  # The radius of a lost link's shapes.
@@ -67,7 +68,7 @@ def build_blocks(robots: Sequence[Robot], worlds: Sequence[World], rate: int, cl
     return data.Block(*(_rows(kind, [lane[n] for lane in lanes]) for n, kind in enumerate(data.KINDS)))
 
 
-def in_lanes(values: Array) -> Array:
+def in_lanes(values: NDArray[Any]) -> NDArray[Any]:
     """(robot, ...) as (block, ..., lane). The last robot fills the spare lanes."""
     filled = values[np.minimum(np.arange(len(values) + -len(values) % WIDTH), len(values) - 1)]
     return np.ascontiguousarray(np.moveaxis(filled.reshape(len(filled) // WIDTH, WIDTH, *values.shape[1:]), 1, -1))
@@ -111,7 +112,7 @@ def _body(robot: Robot, world: World, rate: int) -> Fields:
         "friction": world.friction,
         "stiffness": STIFFNESS * robot.mass * rate**2,
         "damping": DAMPING * robot.mass * rate,
-        "slip_speed": SLIP_PER_STEP / rate,
+        "slip_speed": max(SLIP_STEPS * world.friction * world.gravity / rate, 1e-3),
         "weight": world.gravity * robot.mass,
         "stairs": (stairs.start, stairs.run, stairs.rise),
         "stair_count": stairs.count,

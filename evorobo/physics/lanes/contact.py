@@ -8,22 +8,24 @@ from evorobo.physics.lanes.data import Body, Link, Load, Point
 from evorobo.physics.lanes.spatial import Inertia, Wrench
 from evorobo.simd import Lanes, Vec3, traced
 
-FIRST_LOAD = (
-    0.25  # A landing point has no load to go by. Its spring's is taken, up to this share of the robot's weight.
-)
-LOOK_AHEAD = 2.5  # Steps. A damper set for the present speed would grip too hard on a point that is speeding up.
+FIRST_LOAD = 0.55  # A landing point has no load to go by. Its spring's is taken, up to this share of the weight.
+REPAID, MOST_REPAID = 0.55, 0.7  # Of the last step's excess friction, and of this step's cone.
 
 
 def _friction(point: Point, sliding: Vec3, cone: Lanes, slip_speed: Lanes) -> None:
     """Sets `grip` and `drag`, for a force of grip - drag * velocity.
 
-    A point that slips is held by the damper alone. One that sticks also keeps its last force, and so does not creep.
+    A damper set for the present speed grips too hard on a point that is speeding up. So it is set for the speed that is
+    expected next, and what it still gave in excess is taken from the next step. A point that sticks also keeps its last
+    force, and so does not creep.
     """
     was_down, speed = point.load > 0.0, sliding.norm()
-    expected = speed + was_down.select(LOOK_AHEAD * (speed - point.speed).max(0.0))
+    expected = speed + was_down.select((speed - point.speed).max(0.0))
     last = point.grip - sliding * point.drag
+    strength = last.norm()
+    cone -= was_down.select((REPAID * (strength - cone)).clip(0.0, MOST_REPAID * cone))
     stuck = (1.0 - expected / slip_speed).max(0.0)
-    point.grip = last * was_down.select(stuck * (cone / last.norm()).min(1.0))
+    point.grip = last * was_down.select(stuck * (cone / strength).min(1.0))
     point.drag, point.speed = cone / expected.max(slip_speed), speed
 
 

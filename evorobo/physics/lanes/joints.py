@@ -1,9 +1,9 @@
-"""Torques in the joints: the servo, damping and the limits. Like contacts, each is a damper on the step's final speed."""
+"""Torques in the joints: the servo, damping and the limits. Each is a damper on the step's final speed."""
 
 from evorobo.physics.lanes.data import Body, Link
 from evorobo.simd import Lanes
 
-SLACK = 0.5  # rad/s. A servo that misses its goal speed by more than this pulls with its full torque.
+SLACK = 1.0  # rad/s. A servo that misses its goal speed by more than this pulls with its full torque.
 STOP_INERTIAS, STOP_TORQUES = 50.0, 20.0  # A stop must outweigh both the limb's momentum and its servo.
 PUSH_BACK = 0.2  # The share of an overshoot that a stop undoes in one step.
 

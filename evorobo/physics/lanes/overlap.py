@@ -66,7 +66,8 @@ def _measure(a: Hull, b: Hull, body: Body, on_different_legs: Lanes) -> None:
     directions = [(line, into_b @ line), *zip(IDENTITY, into_b, strict=True), *zip(axes, IDENTITY, strict=True)]
     overlaps = (_extent(a, in_a) + _extent(b, in_b) - abs(centre.dot(in_a)) for in_a, in_b in directions)
     # A lane that failed a quick test is here only for its lane-mates' sake, and must not feel it.
-    depth = (_balls_meet(a, b) & _capsules_may_meet(a, b)).select(a.radius + b.radius + reduce(Lanes.min, overlaps), -math.inf)
+    is_close = _balls_meet(a, b) & _capsules_may_meet(a, b)
+    depth = is_close.select(a.radius + b.radius + reduce(Lanes.min, overlaps), -math.inf)
     body.overlap = depth.max(body.overlap)
     body.legs_touch = (depth + body.skin > 0.0).select(on_different_legs).max(body.legs_touch)
 

@@ -1,0 +1,55 @@
+"""Small robots with known answers, and a way to drive them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from evorobo.brains import CONTROL_RATE
+from evorobo.physics import Rollout
+from evorobo.robot import Box, Inertia, Joint, Link, Pose, Robot, Servo
+
+LIMP = Servo(max_torque=0.0, max_speed=1.0)
+
+
+def lump(mass, centre=(0, 0, 0), gyration=0.01):
+    return Inertia.of(mass, centre, np.eye(3) * mass * gyration**2)
+
+
+def loose(shape, mass=1.0):
+    """A robot that is one shape."""
+    return Robot("loose", (Link("body", lump(mass, gyration=0.6 * max(shape.half)), (shape,)),))
+
+
+def arm_on_stand(servo=LIMP, centre=(0, 0, -0.2), **joint):
+    """1 kg on a hinge about y, high above a slab too heavy to move."""
+    slab = Link("slab", lump(300.0, gyration=0.5), (Box((2.0, 2.0, 0.1)),))
+    hinge = Joint("hinge", Pose((0, 0, 0.5)), (0.0, 1.0, 0.0), servo, **joint)
+    return Robot("arm", (slab, Link("arm", lump(1.0, centre), (), 0, hinge)))
+
+
+def hold(engine, seconds, angles=None):
+    """One episode with the servos aimed at fixed angles."""
+    stepper = engine.stepper(1)
+    angles = np.array([engine.robot.rest if angles is None else angles], np.float32)
+    frames = [stepper.frames().copy()]
+    for _ in range(round(seconds * CONTROL_RATE)):
+        stepper.step(angles)
+        frames.append(stepper.frames().copy())
+    return Rollout(np.stack(frames, axis=1), len(engine.robot.legs))
+
+
+def heavier(robot, factor):
+    """Masses and torques scale together, which leaves the motion as it was."""
+
+    def scaled(link):
+        inertia = Inertia.of(factor * link.inertia.mass, link.inertia.centre, factor * np.array(link.inertia.tensor))
+        joint = link.joint and replace(
+            link.joint, servo=replace(link.joint.servo, max_torque=factor * link.joint.servo.max_torque)
+        )
+        return replace(link, inertia=inertia, joint=joint)
+
+    return replace(robot, links=tuple(map(scaled, robot.links)))
+
+
+def random_genomes(count, genes=36, seed=0):
+    return np.random.default_rng(seed).random((count, genes))

@@ -1,0 +1,39 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import evorobo
+from evorobo.physics import ENGINES
+from evorobo.robot import load_robot
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=ENGINES.values(), ids=ENGINES)
+def engine(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def hexapod():
+    return load_robot("hexapod")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """Other people's robots and repertoires, which are not part of this project."""
+    folder = os.environ.get("EVOROBO_TEST_DATA")
+    if not folder:
+        pytest.skip("EVOROBO_TEST_DATA is not set")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def small_run(tmp_path_factory):
+    """A finished repertoire. Tests may read it, but not change it."""
+    out = tmp_path_factory.mktemp("runs") / "small"
+    settings = {"evaluations": 4000, "batch_size": 250, "confirm": {"random": 8, "best": 3}}
+    return evorobo.repertoire(out=out, workers=1, progress=False, **settings)
