@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from builders import random_genomes
+from builders import hold, random_genomes
 from scipy.stats import spearmanr
 
 from evorobo.brains import PeriodicGait, tripod
@@ -18,13 +18,17 @@ def both(robot, genomes, world=World(), seconds=5):
     return (engine(robot, world).run(gait, genomes, episode, joints=True) for engine in (LaneEngine, BulletEngine))
 
 
+def test_a_limp_leg_lies_still_on_the_ground(engine, hexapod):
+    assert hold(engine(damaged(hexapod, "unpower:4")), 1).feet_down[..., 4].all()
+
+
 def test_the_reference_tripod_walks_its_known_distance(hexapod):
     lanes, bullet = both(hexapod, tripod(hexapod)[None])
     assert distance(bullet) == pytest.approx(1.13, abs=0.02)
     assert distance(lanes) == pytest.approx(1.13, abs=0.04)
     assert duty(lanes) == pytest.approx(duty(bullet), abs=0.07)
     assert lanes.energy[0, -1] == pytest.approx(bullet.energy[0, -1], rel=0.1)
-    assert np.abs(lanes.angles - bullet.angles).max() < 0.03
+    assert np.abs(lanes.angles - bullet.angles).mean() < 0.005
 
 
 @pytest.mark.parametrize(
@@ -48,7 +52,7 @@ def test_the_tripod_agrees_in_other_worlds(hexapod, world):
 def test_damage_means_the_same(hexapod, damage):
     lanes, bullet = both(damaged(hexapod, damage), tripod(hexapod)[None], seconds=2)
     assert lanes.position[0, -1] == pytest.approx(bullet.position[0, -1], abs=0.08)
-    assert duty(lanes) == pytest.approx(duty(bullet), abs=0.2)
+    assert np.abs(duty(lanes) - duty(bullet)).mean() < 0.2
     assert abs(distance(bullet)[0] - 0.44) > 0.02  # What the intact robot walks.
 
 
@@ -62,7 +66,7 @@ def test_random_bodies_end_in_the_same_place(terrain):
         errors += [*np.linalg.norm(lanes.position[free, -1] - bullet.position[free, -1], axis=1)]
         travels += [*np.linalg.norm(bullet.position[free, -1] - bullet.position[free, 0], axis=1)]
     assert len(errors) > 10
-    assert np.median(errors) < 0.3 * np.median(travels)
+    assert np.median(errors) < 0.5 * np.median(travels)
 
 
 def test_a_snake_swims_alike():

@@ -31,7 +31,7 @@ def test_a_fall_or_a_blow_up_terminates_that_episode_alone():
     env = LocomotionEnv(LaneEngine(load_robot("biped")), 3, strict=True)
     env.reset()
     actions = np.zeros((3, 6), np.float32)
-    actions[1, [0, 3]], actions[2, 0] = 1.0, np.nan
+    actions[1, [2, 5]], actions[2, 0] = -0.5, np.nan
     steps = [env.step(actions) for _ in range(120)]
     assert np.any([step[2] for step in steps], axis=0).tolist() == [False, True, True]
     assert all(np.isfinite(step[0]).all() and np.isfinite(step[1]).all() for step in steps)

@@ -9,6 +9,7 @@ from evorobo.physics.lanes.spatial import Inertia, Wrench
 from evorobo.simd import Lanes, Vec3, traced
 
 FIRST_LOAD = 0.55  # A landing point has no load to go by. Its spring's is taken, up to this share of the weight.
+FASTEST_ESCAPE = 0.2  # m/s. A point that got deep into the ground is eased out, not thrown.
 REPAID, MOST_REPAID = 0.55, 0.7  # Of the last step's excess friction, and of this step's cone.
 
 
@@ -36,8 +37,10 @@ def press(point: Point, link: Link, body: Body, load: Load) -> None:
     velocity = link.velocity.at(arm)
     rising = velocity.dot(normal)
     sliding, ahead = velocity - normal * rising, depth - dt * rising
-    on = (ahead > 0.0).select(point.near)
-    dashpot = on * (body.stiffness * dt + (depth > 0.0).select(body.damping))
+    # A resting point stays in contact unless it would outrun a step of free fall. Else a light limb would chatter.
+    on = (ahead > (point.load > 0.0).select(body.gravity.dot(normal) * dt * dt)).select(point.near)
+    damping = body.damping.max(body.stiffness * depth * (1 / FASTEST_ESCAPE))
+    dashpot = on * (body.stiffness * dt + (depth > 0.0).select(damping))
     point.push, point.dashpot = on * body.stiffness * depth - dashpot * rising, dashpot
     carried = point.load.max((body.stiffness * ahead).min(FIRST_LOAD * body.weight))
     _friction(point, sliding, on * body.friction * carried, body.slip_speed)
