@@ -1,15 +1,17 @@
 """The commands. Each job command is a short form of an experiment file."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Option, Typer
 
 import evorobo
 from evorobo.cli.options import DAMAGE_HELP, Changes, Damage, Engine, Json, Out, Robot, Run, Seed, Terrain, Workers
 from evorobo.cli.output import show
+
+if TYPE_CHECKING:
+    from evorobo.jobs.results import Result
 
 app = Typer(
     help="Evolve gaits for robots, break them, and watch them recover. Start with: evorobo demo",
@@ -27,12 +29,7 @@ def _settings(changes: list[str] | None, terrain: str | None = None, **options: 
     return given | parse_changes([*([f"world.terrain.kind={terrain}"] if terrain else []), *(changes or ())])
 
 
-def _carry_out(job: Callable[[], Any], as_json: bool) -> None:
-    try:
-        result = job()
-    except KeyboardInterrupt:
-        print("Stopped. Go on with: evorobo resume FOLDER", file=sys.stderr)
-        raise Exit(130) from None
+def _report(result: "Result", as_json: bool) -> None:
     show(result.summary, as_json)
     pictures = [str(picture.path.relative_to(result.folder)) for picture in result.figures.values()]
     print(
@@ -44,7 +41,7 @@ def _carry_out(job: Callable[[], Any], as_json: bool) -> None:
 def _run(experiment: str | dict[str, str], settings: dict[str, Any], out: Out, workers: Workers, as_json: Json) -> None:
     from evorobo.jobs.api import start
 
-    _carry_out(lambda: start(experiment, settings, out, workers), as_json)
+    _report(start(experiment, settings, out, workers), as_json)
 
 
 @app.command()
@@ -144,7 +141,7 @@ def resume(
     as_json: Json = False,
 ) -> None:
     """Go on with a run that was stopped, or extend one."""
-    _carry_out(lambda: evorobo.resume(run, evaluations=evaluations, workers=workers), as_json)
+    _report(evorobo.resume(run, evaluations=evaluations, workers=workers), as_json)
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """The Python API. Keyword settings are the keys of an experiment file; a table is a dictionary."""
 
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
@@ -50,7 +51,15 @@ def start(
     values = experiment if isinstance(experiment, dict) else read_experiment(Path(source))
     runner = Runner(worker_count(workers), progress)
     job, folder = runner.start(_job(merged(values, _plain(settings)), source), None if out is None else Path(out))
-    runner.finish(job, folder)
+    return _finish(runner, job, folder)
+
+
+def _finish(runner: Runner, job: Job, folder: RunFolder) -> Result:
+    try:
+        runner.finish(job, folder)
+    except KeyboardInterrupt:
+        print(f"Stopped. Go on with: evorobo resume {folder.path}", file=sys.stderr)
+        raise
     return load(folder.path)
 
 
@@ -76,8 +85,7 @@ def resume(
     runner, opened = Runner(worker_count(workers), progress), RunFolder.open(Path(folder))
     if evaluations is not None:
         _extend(opened, evaluations)
-    runner.finish(_stored_job(opened), opened)
-    return load(folder)
+    return _finish(runner, _stored_job(opened), opened)
 
 
 def load(folder: Place) -> Result:

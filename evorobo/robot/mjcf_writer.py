@@ -10,10 +10,6 @@ from evorobo.robot.model import Joint, Robot
 from evorobo.robot.urdf_writer import add_element, xml_text
 from evorobo.robot.world import World
 
-# MuJoCo's position servo stands in for ours: it reaches its full torque this far from its goal speed, in rad/s.
-# It has no speed limit.
-SERVO_SLACK = 1.0
-
 
 def mjcf_text(robot: Robot, world: World, height: float, rate: int) -> str:
     root = xml.Element("mujoco", model=robot.name)
@@ -51,7 +47,8 @@ def _add_joint(body: xml.Element, actuators: xml.Element, joint: Joint) -> None:
     )
     torque = joint.servo.max_torque
     if torque:
-        damper = torque / SERVO_SLACK
+        # MuJoCo's position servo stands in for ours. Its damper sets the top speed, so it is softer than ours.
+        damper = torque / joint.servo.max_speed
         add_element(
             actuators,
             "position",

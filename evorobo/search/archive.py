@@ -51,8 +51,10 @@ class Elites(NamedTuple):
 
 
 class Archive:
-    def __init__(self, grid: Grid, genes: int) -> None:
-        self.grid = grid
+    """An elite gives way only to a candidate that is fitter by a margin. That shrinks to nothing for the best elite."""
+
+    def __init__(self, grid: Grid, genes: int, margin: float = 0.0) -> None:
+        self.grid, self.margin = grid, margin
         self.genomes = np.zeros((grid.size, genes), np.float32)
         self.fitness = np.full(grid.size, -np.inf, np.float32)
         self.descriptors = np.zeros((grid.size, grid.dimensions), np.float32)
@@ -72,7 +74,9 @@ class Archive:
         """The candidates that beat their cell's elite."""
         valid = np.flatnonzero(np.isfinite(scores.fitness) & np.isfinite(scores.descriptors).all(axis=1))
         cells = self.grid.cells(scores.descriptors[valid])
-        return valid[scores.fitness[valid].astype(np.float32) > self.fitness[cells]]
+        held, best = self.fitness[cells], self.fitness.max()
+        margins = self.margin * (1 - held.clip(min=0) / best) if best > 0 else 0.0
+        return valid[scores.fitness[valid].astype(np.float32) > held + margins]
 
     def add(self, genomes: Genomes, scores: Scores) -> Indices:
         """Returns the cells that changed. Of several candidates for one, the fittest stays; of tied ones, the first."""

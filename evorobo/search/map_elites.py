@@ -19,12 +19,15 @@ class MapElitesSettings(Settings):
     bins: int | None = Field(None, ge=2, le=1000)
     fast_parents: float = Field(0.3, ge=0, le=1)  # Shares of all parents. The rest are picked uniformly.
     fresh_parents: float = Field(0.4, ge=0, le=1)
+    margin: float = Field(0.04, ge=0)  # A smaller gain is within the noise of physics, and not worth challenging.
     variation: Literal["mixed", "iso-line"] = "mixed"
 
     @model_validator(mode="after")
     def _shares_fit(self) -> Self:
         if self.fast_parents + self.fresh_parents > 1 + 1e-9:
-            raise InputError(f"fast_parents {self.fast_parents} and fresh_parents {self.fresh_parents} exceed 1 together")
+            raise InputError(
+                f"fast_parents {self.fast_parents} and fresh_parents {self.fresh_parents} exceed 1 together"
+            )
         return self
 
 
@@ -32,7 +35,7 @@ class MapElites:
     def __init__(self, settings: MapElitesSettings, *, genes: int, genes_per_limb: int, dimensions: int) -> None:
         self.settings, self.genes, self.genes_per_limb = settings, genes, genes_per_limb
         self.grid = Grid(dimensions, settings.bins) if settings.bins else Grid.fitting(dimensions)
-        self.archive = Archive(self.grid, genes)
+        self.archive = Archive(self.grid, genes, settings.margin)
         self.children = np.zeros(self.grid.size, np.int64)  # How many each cell's elite has had.
 
     def ask(self, count: int, rng: np.random.Generator) -> Genomes:

@@ -27,7 +27,7 @@ class Challenge(Settings):
         return engine.at(world.model_copy(update={"friction": world.friction * self.friction}), self.rate)
 
 
-CHALLENGES = Challenge(rate=240, friction=0.8), Challenge(rate=480, friction=1.2)
+CHALLENGES = Challenge(rate=180, friction=0.8), Challenge(rate=360, friction=1.2)
 
 
 class Locomotion:

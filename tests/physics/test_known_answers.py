@@ -153,10 +153,10 @@ def test_a_riser_stops_a_sliding_box(engine):
 def test_a_ball_lands_on_the_height_field(engine, place):
     ground = Rough(height=0.1, spacing=0.5, seed=3)
     ball = loose(Sphere(0.01))
-    moved = replace(
-        ball.links[0], shapes=(Sphere(0.01, Pose((*place, 0))),), inertia=lump(1.0, (*place, 0), 0.5)
+    moved = replace(ball.links[0], shapes=(Sphere(0.01, Pose((*place, 0))),), inertia=lump(1.0, (*place, 0), 0.5))
+    rollout = hold(
+        engine(ball.with_links({0: moved}), World(terrain=ground, friction=0), settle=0, clearance=0.02), 0.3
     )
-    rollout = hold(engine(ball.with_links({0: moved}), World(terrain=ground, friction=0), settle=0, clearance=0.02), 0.3)
     x, y, z = rollout.position[0, -1] + Rotation.from_quat(rollout.orientation[0, -1]).apply((*place, 0))
     assert z - 0.01 == pytest.approx(ground.height_at(np.array(x), np.array(y)), abs=0.005)
 

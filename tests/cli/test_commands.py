@@ -1,0 +1,103 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+from evorobo.cli import main
+
+
+@pytest.fixture
+def call(capfd, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main(list(map(str, arguments)))
+        return stop.value.code, *capfd.readouterr()
+
+    return call
+
+
+def test_the_demo_prints_one_json_object_and_draws(tmp_path):
+    command = [sys.executable, "-m", "evorobo", "demo", "--json", "--set", "evaluations=2e3"]
+    summary = json.loads(subprocess.check_output(command, cwd=tmp_path))
+    folder = tmp_path / "runs/demo-1"
+    assert summary == json.loads((folder / "summary.json").read_text())
+    keys = {"evaluations", "search_seconds", "cells", "qd_score", "best_m", "median_m", "kept", "kept_best"}
+    assert keys <= set(summary["repertoire"])
+    assert {"trials", "before_m_s", "after_m_s", "genome"} <= set(summary["recovery"])
+    assert Image.open(folder / "recovery/walk.gif").n_frames == 101
+
+
+def test_simulate_has_an_entry_for_each_line(call, tmp_path):
+    (tmp_path / "gaits.csv").write_text(",".join(["0"] * 36) + "\n" + ",".join(["0.5"] * 36))
+    code, out, _ = call(
+        "simulate", "hexapod", "--gait", "gaits.csv", "--damage", "lose:1", "--damage", "lock:4", "--json"
+    )
+    result = json.loads(out)
+    assert (code, len(result["distance_m"])) == (0, 2)
+    assert result["distance_m"][0] == pytest.approx(0, abs=1e-3)
+    assert result["duty"][0] == [1, 0, 1, 1, 1, 1]
+    assert " 1.1" in call("simulate", "hexapod", "--gait", "tripod")[1]
+
+
+def test_an_experiment_file_finds_its_robot_beside_it(call, tmp_path, small_run):
+    folder = tmp_path / "mes études"
+    folder.mkdir()
+    for suffix in (".urdf", ".toml"):
+        (folder / f"mine{suffix}").write_bytes((small_run.folder / f"robot{suffix}").read_bytes())
+    text = 'kind = "repertoire"\nrobot = "mine.urdf"\nevaluations = 1e6\n'
+    text += '[world]\nterrain = { kind = "steps", rise = 0.01 }\n'
+    (folder / "study.toml").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    changes = "evaluations=1_00", "confirm={random=1, best=1}", "world.terrain.kind=rough", "episode.seconds=0.5"
+    code, out, _ = call(
+        "run", folder / "study.toml", "--json", "--workers", 1, *(f"--set={change}" for change in changes)
+    )
+    assert (code, json.loads(out)["evaluations"]) == (0, 100)
+    assert 'kind = "rough"' in (tmp_path / "runs/repertoire-1/experiment.toml").read_text()
+
+
+def test_replay_films_a_gait(call, small_run, tmp_path):
+    assert call("replay", small_run.folder, "--gait", 3, "--width", 64, "--out", "a.gif")[0] == 0
+    assert Image.open(tmp_path / "a.gif").size == (64, 48)
+    assert call("replay", small_run.folder, "--out", "a.gif")[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("repertoire hexpod", ["'hexpod'", "hexapod, quadruped"]),
+        ("repertoire --evaluations 0", ["evaluations", "greater than or equal to 1"]),
+        ("repertoire --evaluations many", ["evaluations", "'many'"]),
+        ("repertoire --evaluations 2.5", ["evaluations", "integer"]),
+        ("repertoire --engine ode", ["'ode'", "'lanes' or 'bullet'"]),
+        ("repertoire --terrain lava", ["'lava'", "'rough'"]),
+        ("repertoire --workers 0", ["workers", "from 1"]),
+        ("repertoire --set world.frition=1", ["'frition'", "friction"]),
+        ("repertoire --set search.bins=50", ["limit"]),
+        ("repertoire --set friction", ["KEY=VALUE"]),
+        ("repertoire snake --descriptor duty", ["no legs", "orientation"]),
+        ("repertoire --out RUN", ["already exists"]),
+        ("recover RUN --damage lose:9", ["leg 9", "0, 1, 2, 3, 4, 5"]),
+        ("recover RUN --damage snap:1", ["'snap:1'", "lose:LEGS"]),
+        ("recover RUN --damage lose:1 --method magic", ["'magic'", "'ite'"]),
+        ("recover nowhere --damage lose:1", ["nowhere", "no such folder"]),
+        ("resume .", ["no experiment.toml"]),
+        ("run nothing", ["'nothing'", "hexapod-damage"]),
+        ("run agreement --set kind=poem", ["'poem'", "repertoire, recovery"]),
+        ("simulate hexapod --gait gallop", ["'gallop'", "tripod"]),
+        ("replay RUN --gait 99999", ["99999", "from 0"]),
+    ],
+)
+def test_bad_input_gets_one_message_and_leaves_nothing(call, small_run, tmp_path, command, words):
+    code, out, error = call(*(small_run.folder if word == "RUN" else word for word in command.split()))
+    assert (code, out, error.count("\n")) == (2, "", 1)
+    assert all(word in error for word in words), error
+    assert not list(tmp_path.iterdir())
+
+
+def test_help_loads_nothing_heavy():
+    script = "import sys, evorobo.cli; print({'numpy', 'numba', 'matplotlib'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

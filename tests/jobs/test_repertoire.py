@@ -1,0 +1,103 @@
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+
+import evorobo
+from evorobo.brains import PeriodicGait
+from evorobo.physics import LaneEngine
+from evorobo.search import Grid
+from evorobo.tasks import distance, duty
+
+QUICK = {"progress": False, "confirm": {"random": 2, "best": 1}}
+
+
+def assert_same(a, b):
+    np.testing.assert_equal(a.elites, b.elites)
+    assert a.summary | {"search_seconds": 0} == b.summary | {"search_seconds": 0}
+
+
+def test_the_summary_describes_the_stored_gaits(small_run, hexapod):
+    summary, distances = small_run.summary, small_run.distances
+    assert (summary["evaluations"], summary["cells"]) == (4000, len(distances))
+    assert (summary["best_m"], summary["median_m"]) == pytest.approx((distances[0], np.median(distances)))
+    assert summary["qd_score"] == pytest.approx(distances[distances > 0].sum())
+    assert summary["best_m"] > 0.6
+    assert len(np.unique(Grid(6, 5).cells(small_run.descriptors))) == len(distances) > 500
+    assert small_run.metrics["cells"][-1] == len(distances)
+    assert set(small_run.figures) == {"confirmation", "footfalls", "map", "progress"}
+
+    rollout = LaneEngine(hexapod).run(PeriodicGait(hexapod), small_run.genomes[:50])
+    np.testing.assert_array_equal(duty(rollout), small_run.descriptors[:50])
+    assert (distance(rollout) >= distances[:50]).all()
+    assert (distance(rollout) > distances[:50]).any()
+
+
+def test_kept_is_pybullets_distance_over_the_stored_one(small_run):
+    real = distance(evorobo.simulate(gait=small_run.genomes[:3], engine="bullet", workers=1))
+    assert small_run.summary["kept_best"] == pytest.approx(real.sum() / small_run.distances[:3].sum())
+    assert 0.8 < small_run.summary["kept_best"] < 1.15
+
+
+@pytest.mark.parametrize("settings", [{"evaluations": 900, "batch_size": 300}, {"evaluations": 20, "engine": "bullet"}])
+def test_workers_change_nothing(tmp_path, settings):
+    settings = settings | QUICK | {"episode": {"seconds": 0.5}}
+    assert_same(*(evorobo.repertoire(out=tmp_path / str(n), workers=n, **settings) for n in (1, 3)))
+
+
+def test_an_extended_run_equals_a_longer_one_even_after_moving(tmp_path):
+    settings = QUICK | {"batch_size": 200, "episode": {"seconds": 1}, "workers": 1}
+    evorobo.repertoire(out=tmp_path / "short", evaluations=400, **settings)
+    moved = shutil.move(tmp_path / "short", tmp_path / "moved")
+    extended = evorobo.resume(moved, evaluations=1e3, workers=1, progress=False)
+    assert_same(extended, evorobo.repertoire(out=tmp_path / "long", evaluations=1000, **settings))
+    assert_same(extended, evorobo.run(extended.folder / "experiment.toml", out=tmp_path / "again", workers=1))
+    with pytest.raises(evorobo.InputError, match="at least 1,000"):
+        evorobo.resume(moved, evaluations=10)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_a_killed_run_resumes_to_the_same_repertoire(tmp_path, small_run, stop):
+    script = "from evorobo.jobs import checkpoint; checkpoint.SAVE_SECONDS = 0; from evorobo.cli import main; main()"
+    out = tmp_path / "killed"
+    command = [sys.executable, "-c", script, "run", small_run.folder / "experiment.toml", "--out", out]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        while not (out / "checkpoint.npz").exists():
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.send_signal(stop)
+        message = process.communicate()[1]
+    if stop == signal.SIGINT:
+        assert process.returncode == 130
+        assert f"evorobo resume {out}" in message
+    with pytest.raises(evorobo.InputError, match="not finished"):
+        evorobo.load(out)
+    assert_same(evorobo.resume(out, workers=1, progress=False), small_run)
+
+
+@pytest.mark.parametrize(("robot", "dimensions"), [("quadruped", 4), ("biped", 2), ("snake", 6)])
+def test_other_robots_get_a_fitting_map(tmp_path, robot, dimensions):
+    result = evorobo.repertoire(robot, out=tmp_path, evaluations=600, batch_size=200, workers=1, **QUICK)
+    assert result.descriptors.shape[1] == dimensions
+    assert result.summary["best_m"] > 0.05
+
+
+def test_a_run_in_which_every_episode_is_void_says_so(tmp_path):
+    result = evorobo.repertoire("snake", out=tmp_path / "run", evaluations=20, strict=True, workers=1, **QUICK)
+    assert [result.summary[key] for key in ("cells", "best_m", "kept")] == [0, None, None]
+    with pytest.raises(evorobo.InputError, match="empty"):
+        evorobo.recover(result, "lose:0")
+
+
+def test_seeds_give_medians_of_separate_runs(tmp_path):
+    settings = QUICK | {"evaluations": 200, "episode": {"seconds": 0.5}, "workers": 1}
+    result = evorobo.repertoire(out=tmp_path / "all", seed=5, seeds=3, **settings)
+    runs = [evorobo.load(result.folder / f"seed-{seed}") for seed in (5, 6, 7)]
+    low, median, high = sorted(run.summary["best_m"] for run in runs)
+    assert low < high
+    assert result.summary["figures"]["best_m"] == {"median": median, "low": low, "high": high}
+    assert_same(runs[1], evorobo.repertoire(out=tmp_path / "one", seed=6, **settings))

@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+from evorobo.brains import PeriodicGait, tripod
+from evorobo.physics import LaneEngine, Rollout, rollout
+from evorobo.robot import World
+from evorobo.tasks import Challenge, Locomotion, distance, duty, orientation
+
+
+def still(episodes=1):
+    frames = np.zeros((episodes, 11, rollout.FEET + 6), np.float32)
+    frames[..., rollout.ORIENTATION + 3] = 1
+    return Rollout(frames, 6)
+
+
+def test_duty_and_distance():
+    episode = still()
+    episode.feet_down[0, :4, 2] = 1
+    episode.position[0, [0, -1]] = (0.5, 0, 0), (0.2, 7, 0)
+    assert duty(episode)[0] == pytest.approx([0, 0, 0.3, 0, 0, 0])
+    assert distance(episode) == pytest.approx(-0.3)
+
+
+def test_orientation_counts_time_beyond_the_threshold():
+    episode, angles = still(), np.zeros((11, 3))
+    angles[1:3, 0], angles[3, 0], angles[4:8, 1], angles[8:, 1], angles[2:, 2] = 0.02, -1, -0.5, 0.015, 3
+    episode.orientation[0] = Rotation.from_euler("xyz", angles).as_quat()
+    assert orientation(episode)[0] == pytest.approx([0.2, 0.1, 0, 0.4, 0.9, 0])
+
+
+class Scripted(LaneEngine):
+    def run(self, *_, **__):
+        episodes = still(7)
+        episodes.position[:, -1, 0] = 1, 1, 1, 1, 1, 1, -1
+        episodes.torso_down[1, 4] = episodes.legs_touch[2, 4] = episodes.frames[4, -1, rollout.BLOWN_UP] = 1
+        episodes.orientation[3, 4] = Rotation.from_euler("y", 1.6).as_quat()
+        episodes.overlap[5:] = 0.001 * self.robot.size
+        return episodes
+
+
+def test_what_is_void_and_what_is_doubted(hexapod):
+    strict, lenient = (
+        Locomotion(Scripted(hexapod), None, strict=s).evaluate(None, None).fitness for s in (True, False)
+    )
+    np.testing.assert_allclose(strict, [1, np.nan, np.nan, np.nan, np.nan, 0.5, -1], rtol=1e-5)
+    np.testing.assert_allclose(lenient, [1, 1, 1, 1, np.nan, 0.5, -1], rtol=1e-5)
+
+
+def test_a_challenge_changes_friction_and_step(hexapod):
+    gait, genome = PeriodicGait(hexapod), tripod(hexapod)[None]
+    task = Locomotion(LaneEngine(hexapod, World(friction=0.8)), gait, challenges=[Challenge(rate=300, friction=0.5)])
+    expected = distance(LaneEngine(hexapod, World(friction=0.4), rate=300).run(gait, genome))
+    assert (
+        task.evaluate(genome, [0], 1).fitness == pytest.approx(expected, abs=1e-4) != task.evaluate(genome, [0]).fitness
+    )
