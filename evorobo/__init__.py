@@ -1,4 +1,4 @@
-"""Evolutionary robotics: gait repertoires and damage recovery, on a fast engine that PyBullet confirms."""
+"""Evolutionary robotics: bodies, gait repertoires and damage recovery, on a fast engine that PyBullet confirms."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,9 +6,21 @@ from typing import TYPE_CHECKING, Any
 from evorobo.errors import InputError
 
 if TYPE_CHECKING:
-    from evorobo.jobs.api import demo, load, recover, repertoire, replay, resume, run, simulate
+    from evorobo.jobs.api import demo, evolve, export, load, recover, repertoire, replay, resume, run, simulate
 
-__all__ = ["InputError", "demo", "load", "recover", "repertoire", "replay", "resume", "run", "simulate"]
+__all__ = [
+    "InputError",
+    "demo",
+    "evolve",
+    "export",
+    "load",
+    "recover",
+    "repertoire",
+    "replay",
+    "resume",
+    "run",
+    "simulate",
+]
 
 
 def __getattr__(name: str) -> Any:

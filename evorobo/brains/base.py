@@ -7,9 +7,15 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
+from evorobo.errors import InputError
+
 Floats = NDArray[np.float32]
 
 CONTROL_RATE = 60  # Ticks a second. A brain thinks once a tick.
+
+# Where each sensor starts. The first four are vectors in the torso's axes: which way is up, the world's x axis, the
+# angular velocity, and the direction to the goal. Then come each foot's touch, each joint's angle and each joint's speed.
+UP, FORWARD, GYRO, GOAL, TOUCH = 0, 3, 6, 9, 12
 
 Think = Callable[[int, Floats, Floats, Floats, Floats, Floats], None]
 THINK_SIGNATURE = types.void(types.int64, *[types.float32[:, ::1]] * 5)
@@ -19,7 +25,8 @@ class Brain(Protocol):
     """Both engines call the same `think(tick, wiring, parameters, sensors, memory, targets)`.
 
     `wiring` is shared. The other arrays have a column for each robot: the lane engine passes a block of them, PyBullet
-    one. `think` fills `targets` (joints, robots) with angles relative to the standing pose. `memory` starts at zero.
+    one. `think` fills `targets` (joints, robots) with angles relative to the standing pose. `memory` and `targets`
+    start at zero, and keep their values between ticks.
     """
 
     @property
@@ -41,3 +48,8 @@ class Brain(Protocol):
 
     def decode(self, genomes: NDArray[np.floating]) -> Floats:
         """Genomes (n, genes), each gene in [0, 1], to parameters (n, any number)."""
+
+
+def check_genes(genomes: NDArray[np.floating], genes: int) -> None:
+    if genomes.ndim != 2 or genomes.shape[1] != genes or not ((genomes >= 0) & (genomes <= 1)).all():
+        raise InputError(f"a genome of this brain and robot is {genes} genes, each between 0 and 1")

@@ -7,7 +7,7 @@ lift. A robot without legs has one for each joint.
 import numpy as np
 from numpy.typing import NDArray
 
-from evorobo.brains.base import CONTROL_RATE, Floats
+from evorobo.brains.base import CONTROL_RATE, Floats, check_genes
 from evorobo.errors import InputError
 from evorobo.robot import Robot
 from evorobo.simd import cached_kernel
@@ -56,8 +56,7 @@ class PeriodicGait:
 
     def decode(self, genomes: NDArray[np.floating]) -> Floats:
         """For each signal, its amplitude and where its wave starts in WAVES."""
-        if genomes.ndim != 2 or genomes.shape[1] != self.genes or not ((genomes >= 0) & (genomes <= 1)).all():
-            raise InputError(f"a gait of this robot is {self.genes} genes, each between 0 and 1")
+        check_genes(genomes, self.genes)
         amplitude, phase, duty = (genomes[:, i::GENES_PER_SIGNAL] for i in range(GENES_PER_SIGNAL))
         start = np.round(duty * SAMPLES) * 2 * SAMPLES + np.round(phase * SAMPLES)
         return np.stack([amplitude, start], axis=2).reshape(len(genomes), -1).astype(np.float32)

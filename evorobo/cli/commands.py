@@ -7,14 +7,27 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option, Typer
 
 import evorobo
-from evorobo.cli.options import DAMAGE_HELP, Changes, Damage, Engine, Json, Out, Robot, Run, Seed, Terrain, Workers
+from evorobo.cli.options import (
+    DAMAGE_HELP,
+    Changes,
+    Creature,
+    Damage,
+    Engine,
+    Json,
+    Out,
+    Robot,
+    Run,
+    Seed,
+    Terrain,
+    Workers,
+)
 from evorobo.cli.output import show
 
 if TYPE_CHECKING:
     from evorobo.jobs.results import Result
 
 app = Typer(
-    help="Evolve gaits for robots, break them, and watch them recover. Start with: evorobo demo",
+    help="Evolve robots and their gaits, break them, and watch them recover. Start with: evorobo demo",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -95,6 +108,37 @@ def recover(
 
 
 @app.command()
+def evolve(
+    body: Annotated[str | None, Option(metavar="grammar|cppn|tree|sims", help="Default: grammar.")] = None,
+    brain: Annotated[
+        str | None, Option(metavar="NAME", help="cpg, the default; cpg-feedback, neural or hyperneat.")
+    ] = None,
+    evaluations: Annotated[str | None, Option(metavar="N", help="Episodes in all. Default: 270,000.")] = None,
+    minutes: Annotated[float | None, Option(metavar="M", help="A budget in time, for the search.")] = None,
+    fitness: Annotated[
+        str | None, Option(metavar="NAME", help="speed, forward, efficiency or FILE.py:FUNCTION.")
+    ] = None,
+    learning: Annotated[str | None, Option(metavar="N", help="Episodes for each creature. Default: 192.")] = None,
+    inheritance: Annotated[str | None, Option(metavar="lamarck|baldwin", help="Default: lamarck.")] = None,
+    search: Annotated[str | None, Option(metavar="map-elites|generational", help="Default: map-elites.")] = None,
+    modules: Annotated[str | None, Option(metavar="KIT.toml", help="Another kit of modules.")] = None,
+    start: Annotated[str | None, Option(metavar="PATH", help="An earlier run, or a JSON file of genomes.")] = None,
+    terrain: Terrain = None,
+    engine: Engine = None,
+    seed: Seed = None,
+    out: Out = None,
+    workers: Workers = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Evolve bodies with their brains, and have PyBullet pick a champion."""
+    creatures = _settings(None, body=body, brain=brain, learning=learning, inheritance=inheritance, modules=modules)
+    budget = _settings(None, evaluations=evaluations, minutes=minutes, search=search, start=start)
+    settings = creatures | budget | _settings(changes, terrain, fitness=fitness, engine=engine, seed=seed)
+    _run({"kind": "evolution"}, settings, out, workers, as_json)
+
+
+@app.command()
 def simulate(
     robot: Robot = "hexapod",
     gait: Annotated[str, Option(metavar="tripod|FILE", help="A file has a genome a line.")] = "tripod",
@@ -137,26 +181,42 @@ def run(
 def resume(
     run: Run,
     evaluations: Annotated[str | None, Option(metavar="N", help="Extend the search to this total.")] = None,
+    minutes: Annotated[float | None, Option(metavar="M", help="Extend an evolution to this total.")] = None,
+    fitness: Annotated[str | None, Option(metavar="FILE.py:NAME", help="Your own fitness, if the run has one.")] = None,
     workers: Workers = None,
     as_json: Json = False,
 ) -> None:
     """Go on with a run that was stopped, or extend one."""
-    _report(evorobo.resume(run, evaluations=evaluations, workers=workers), as_json)
+    _report(evorobo.resume(run, evaluations=evaluations, minutes=minutes, fitness=fitness, workers=workers), as_json)
 
 
 @app.command()
 def replay(
     run: Run,
     gait: Annotated[int | None, Option(metavar="N", help="Gaits count from 0, the fastest.")] = None,
+    creature: Creature = None,
     damage: Damage = None,
-    width: Annotated[int, Option(metavar="PIXELS", help="Of each view.")] = 400,
+    seconds: Annotated[float | None, Option(metavar="S", help="Up to 30. Default: as in the run.")] = None,
+    width: Annotated[int | None, Option(metavar="PIXELS", help="Of each view. Default: 400.")] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="A new GIF file. Default: in the run folder.")] = None,
     workers: Workers = None,
     as_json: Json = False,
 ) -> None:
-    """Film a repertoire's gait, or a recovery, in PyBullet."""
-    picture = evorobo.replay(run, gait=gait, damage=damage or (), out=out, width=width, workers=workers)
-    show({"files": [str(picture.path)]}, as_json)
+    """Film a gait, a recovery or a creature in PyBullet."""
+    settings = _settings(None, gait=gait, creature=creature, damage=damage, seconds=seconds, width=width)
+    show({"files": [str(evorobo.replay(run, out=out, workers=workers, **settings).path)]}, as_json)
+
+
+@app.command()
+def export(
+    run: Run,
+    kind: Annotated[str, Option("--format", metavar="urdf|mjcf|stl")],
+    out: Annotated[Path, Option(metavar="PATH", help="A folder, or a new .urdf or .xml file.")],
+    creature: Creature = None,
+    as_json: Json = False,
+) -> None:
+    """Write a run's robot, with its brain, for other tools."""
+    show({"files": list(map(str, evorobo.export(run, kind, out, creature=creature)))}, as_json)
 
 
 @app.command()

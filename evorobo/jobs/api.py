@@ -9,26 +9,21 @@ from typing import Any, cast
 from numpy.typing import ArrayLike
 
 from evorobo.errors import InputError
-from evorobo.jobs.agreement import AgreementJob
 from evorobo.jobs.base import Job, Runner
-from evorobo.jobs.checkpoint import CHECKPOINT
-from evorobo.jobs.demo import DemoJob
-from evorobo.jobs.experiment_file import Values, experiment_text, merged, read_experiment
-from evorobo.jobs.recovery import RecoveryJob
-from evorobo.jobs.repertoire import RepertoireJob
+from evorobo.jobs.evolution.result import EvolutionResult
+from evorobo.jobs.experiment_file import Values, merged, read_experiment
+from evorobo.jobs.extension import extend
+from evorobo.jobs.kinds import parse_job
 from evorobo.jobs.results import Picture, RecoveryResult, RepertoireResult, Result
 from evorobo.jobs.simulation import Simulation
-from evorobo.jobs.survey import SurveyJob
+from evorobo.jobs.user_code import with_labels
 from evorobo.jobs.workers import worker_count
 from evorobo.physics import Rollout
-from evorobo.settings import read_toml
 from evorobo.shipped import locate
 from evorobo.store import EXPERIMENT, SUMMARY, RunFolder
+from evorobo.tasks import Measure
 
 Place = str | os.PathLike[str]  # A result is one too.
-JOBS: dict[str, type[Job]] = {
-    job.model_fields["kind"].default: job for job in (RepertoireJob, RecoveryJob, DemoJob, SurveyJob, AgreementJob)
-}
 
 
 def run(
@@ -44,27 +39,8 @@ def run(
     return start(experiment, settings, out, workers, progress)
 
 
-def start(
-    experiment: Place | Values, settings: Values, out: Place | None, workers: int | None, progress: bool = True
-) -> Result:
-    source = "" if isinstance(experiment, dict) else locate("experiment", os.fspath(experiment), ".toml")
-    values = experiment if isinstance(experiment, dict) else read_experiment(Path(source))
-    runner = Runner(worker_count(workers), progress)
-    job, folder = runner.start(_job(merged(values, _plain(settings)), source), None if out is None else Path(out))
-    return _finish(runner, job, folder)
-
-
-def _finish(runner: Runner, job: Job, folder: RunFolder) -> Result:
-    try:
-        runner.finish(job, folder)
-    except KeyboardInterrupt:
-        print(f"Stopped. Go on with: evorobo resume {folder.path}", file=sys.stderr)
-        raise
-    return load(folder.path)
-
-
 def repertoire(robot: Place = "hexapod", **settings: Any) -> RepertoireResult:
-    """Builds a repertoire of gaits. Takes `out`, `workers` and `progress` as `run` does."""
+    """Builds a repertoire of gaits. Takes `out`, `workers` and `progress` as `run` does, and so do the next three."""
     return cast(RepertoireResult, run({"kind": "repertoire"}, robot=robot, **settings))
 
 
@@ -73,18 +49,30 @@ def recover(repertoire: Place, /, damage: str | Sequence[str], **settings: Any) 
     return cast(RecoveryResult, run({"kind": "recovery"}, run=repertoire, damage=damage, **settings))
 
 
+def evolve(**settings: Any) -> EvolutionResult:
+    """Evolves bodies with their brains. `fitness` may be a function from a Rollout to a number for each episode."""
+    return cast(EvolutionResult, run({"kind": "evolution"}, **settings))
+
+
 def demo(**settings: Any) -> Result:
     """A small repertoire, a broken leg and a recovery."""
     return run({"kind": "demo"}, **settings)
 
 
 def resume(
-    folder: Place, *, evaluations: float | str | None = None, workers: int | None = None, progress: bool = True
+    folder: Place,
+    *,
+    evaluations: float | str | None = None,
+    minutes: float | None = None,
+    fitness: str | Measure | None = None,
+    workers: int | None = None,
+    progress: bool = True,
 ) -> Result:
-    """Finishes a run that was stopped. `evaluations` gives a repertoire a new, larger total."""
+    """Finishes a run that was stopped, or extends it to a larger total. A run on your own fitness needs it again."""
     runner, opened = Runner(worker_count(workers), progress), RunFolder.open(Path(folder))
-    if evaluations is not None:
-        _extend(opened, evaluations)
+    with_labels({"fitness": fitness}, runner.user_code)
+    if evaluations is not None or minutes is not None:
+        extend(opened, _stored_job(opened), {"evaluations": evaluations, "minutes": minutes}, runner)
     return _finish(runner, _stored_job(opened), opened)
 
 
@@ -104,48 +92,44 @@ def simulate(
     return Simulation.parse(_plain({"robot": robot} | settings)).run(gait, worker_count(workers))
 
 
-def replay(
-    folder: Place,
-    *,
-    gait: int | None = None,
-    damage: str | Sequence[str] = (),
-    out: Place | None = None,
-    width: int = 400,
-    workers: int | None = None,
-) -> Picture:
-    """Films a gait of a run in PyBullet, as a GIF."""
-    from evorobo.jobs.replay import film
+def replay(folder: Place, *, out: Place | None = None, workers: int | None = None, **settings: Any) -> Picture:
+    """Films a run in PyBullet, as a GIF. Settings are `gait` or `creature`, `damage`, `seconds` and `width`."""
+    from evorobo.jobs.replay import Replay
 
-    damage = [damage] if isinstance(damage, str) else damage
-    return film(Path(folder), gait, damage, Path(out) if out else None, width, worker_count(workers))
+    opened = RunFolder.open(load(folder).folder)
+    return Replay.parse(settings).film(opened, _stored_job(opened), Path(out) if out else None, worker_count(workers))
+
+
+def export(folder: Place, format: str, out: Place, *, creature: int | None = None) -> list[Path]:
+    """Writes a run's robot as "urdf", "mjcf" or "stl", and returns the files. Of an evolution, that is the champion."""
+    from evorobo.jobs.export import export_run
+
+    opened = RunFolder.open(load(folder).folder)
+    return export_run(opened.path, _stored_job(opened), format, Path(out), creature)
+
+
+def start(
+    experiment: Place | Values, settings: Values, out: Place | None, workers: int | None, progress: bool = True
+) -> Result:
+    source = "" if isinstance(experiment, dict) else locate("experiment", os.fspath(experiment), ".toml")
+    values = experiment if isinstance(experiment, dict) else read_experiment(Path(source))
+    runner = Runner(worker_count(workers), progress)
+    job = parse_job(with_labels(merged(values, _plain(settings)), runner.user_code), source)
+    return _finish(runner, *runner.start(job, None if out is None else Path(out)))
+
+
+def _finish(runner: Runner, job: Job, folder: RunFolder) -> Result:
+    try:
+        runner.finish(job, folder)
+    except KeyboardInterrupt:
+        print(f"Stopped. Go on with: evorobo resume {folder.path}", file=sys.stderr)
+        raise
+    return load(folder.path)
 
 
 def _plain(settings: Values) -> Values:
     return {key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in settings.items()}
 
 
-def _job(values: Values, source: object) -> Job:
-    kind = values.get("kind")
-    if not isinstance(kind, str) or kind not in JOBS:
-        found = "this key is required" if kind is None else f"unknown kind {kind!r}"
-        raise InputError(f"{f'{source}: ' if source else ''}kind: {found}; choose from: {', '.join(JOBS)}")
-    return JOBS[kind].parse(values, source)
-
-
 def _stored_job(folder: RunFolder) -> Job:
-    return _job(read_experiment(folder.path / EXPERIMENT), folder.path / EXPERIMENT)
-
-
-def _extend(folder: RunFolder, evaluations: float | str) -> None:
-    job = _stored_job(folder)
-    if not isinstance(job, RepertoireJob) or job.seeds > 1:
-        raise InputError(f"{folder.path} is not a single repertoire run, so it cannot be given more evaluations")
-    total = job.parse({"evaluations": evaluations}).evaluations
-    if total < job.evaluations:
-        raise InputError(f"evaluations is the new total, so it must be at least {job.evaluations:,}, got {total:,}")
-    if total > job.evaluations:
-        if folder.has(SUMMARY) and not folder.has(CHECKPOINT):
-            raise InputError(f"{folder.path} has no {CHECKPOINT}, so its search cannot go on")
-        folder.remove(SUMMARY)
-        values = {key: value for key, value in read_toml(folder.path / EXPERIMENT).items() if key != "versions"}
-        folder.write(EXPERIMENT, experiment_text(values | {"evaluations": total}).encode())
+    return parse_job(read_experiment(folder.path / EXPERIMENT), folder.path / EXPERIMENT)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from pydantic import Field
 
+from evorobo.errors import InputError
 from evorobo.jobs.experiment_file import anchored, experiment_text
 from evorobo.jobs.replicates import summarise_seeds
 from evorobo.jobs.results import Result
@@ -18,6 +19,8 @@ from evorobo.jobs.workers import in_processes
 from evorobo.report.progress import Advance, progress_bar
 from evorobo.settings import Settings
 from evorobo.store import EXPERIMENT, SUMMARY, RunFolder, Summary
+from evorobo.tasks import Measure
+from evorobo.tasks.pace import FITNESS
 
 Files = dict[str, bytes]
 
@@ -42,6 +45,13 @@ class Job(Settings):
 class Runner:
     workers: int
     shows_progress: bool
+    user_code: dict[str, Measure] = field(default_factory=dict)  # By label.
+
+    def fitness(self, name: str) -> Measure:
+        label = Path(name).name
+        if label not in FITNESS | self.user_code:
+            raise InputError(f"this run has a fitness of its own, {label}; to go on, pass it again as --fitness")
+        return (FITNESS | self.user_code)[label]
 
     def progress(self, label: str, total: int, done: int = 0) -> AbstractContextManager[Advance]:
         return progress_bar(label, total, shown=self.shows_progress, done=done)
@@ -64,13 +74,15 @@ class Runner:
         folder = RunFolder(parent.path / name)
         return self.finish(_store(*job.gather(), folder, keep=folder.has(EXPERIMENT)), folder)
 
-    def rows(self, label: str, compute: Callable[[Any], Any], cases: Sequence[Any], folder: RunFolder) -> list[Any]:
+    def rows(
+        self, label: str, compute: Callable[[Any], Any], cases: Sequence[Any], folder: RunFolder, tag: str = ""
+    ) -> list[Any]:
         """A JSON value for each case, computed in parallel. Those that a stopped job finished are not done again."""
-        rows: list[Any] = folder.parts().get(label, [])
+        rows: list[Any] = folder.parts().get(label + tag, [])
         with self.progress(label, len(cases), len(rows)) as advance:
             for row in in_processes(compute, cases[len(rows) :], self.workers):
                 rows.append(row)
-                folder.put_by(label, rows)
+                folder.put_by(label + tag, rows)
                 advance(len(rows), "")
         return rows
 

@@ -14,7 +14,7 @@ from evorobo.shipped import shipped
 
 FORMAT = 1
 PACKAGES = "evorobo", "numpy", "numba", "pybullet", "scikit-learn"
-PATH_KEYS = "robot", "run"
+PATH_KEYS = "robot", "run", "start", "modules"
 
 Values = dict[str, Any]
 
@@ -36,7 +36,8 @@ def anchored(values: Values, base: Path) -> Values:
     """A path in a file is relative to that file."""
 
     def anchor(key: str, value: Any) -> Any:
-        if key in PATH_KEYS and isinstance(value, str) and value not in shipped("robots", ".urdf"):
+        is_path = isinstance(value, str) and (key in PATH_KEYS or (key == "fitness" and ".py:" in value))
+        if is_path and not (key == "robot" and value in shipped("robots", ".urdf")):
             return str(base / value)
         return anchored(value, base) if isinstance(value, dict) else value
 

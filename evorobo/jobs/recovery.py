@@ -12,7 +12,7 @@ from evorobo.jobs.base import Files, Job, Runner
 from evorobo.jobs.confirmation import real_distances
 from evorobo.jobs.results import TRIALS, RecoveryResult
 from evorobo.jobs.stored_repertoire import INNER, StoredRepertoire
-from evorobo.physics import BulletEngine
+from evorobo.physics import BulletEngine, Episode
 from evorobo.report.walks import Walk, walk
 from evorobo.robot import Array, damaged
 from evorobo.robot.damage import Damage
@@ -40,11 +40,11 @@ class DamagedRobot:
         rng = np.random.default_rng(seed)
         return method.trials(self.repertoire.elites, lambda gait: self.distances(gait[None])[0] + noise * rng.normal())
 
-    def walks(self, chosen: int) -> list[Walk]:
+    def walks(self, chosen: int, episode: Episode) -> list[Walk]:
         """The best gait before and after the damage, and the chosen gait."""
         intact, genomes = BulletEngine(self.repertoire.robot, self.repertoire.job.world), self.repertoire.genomes
         shown = ("Intact", intact, 0), ("Damaged", self.engine, 0), ("Recovered", self.engine, chosen)
-        return [walk(title, engine, genomes[gait], self.episode) for title, engine, gait in shown]
+        return [walk(title, engine, genomes[gait], episode) for title, engine, gait in shown]
 
 
 def best_gait(trials: Sequence[Trial]) -> int:
@@ -81,7 +81,7 @@ class RecoveryJob(Job):
         folder.write_table(TRIALS, rows)
         chosen = best_gait(trials)
         folder.write("gait.txt", gait_text(repertoire.genomes[[chosen]]).encode())
-        intact, before, after = walks = robot.walks(chosen)
+        intact, before, after = walks = robot.walks(chosen, robot.episode)
         self._draw(repertoire, trials, walks, folder, runner)
         return {
             "damage": list(self.damage),
@@ -105,7 +105,8 @@ class RecoveryJob(Job):
 
         grid = repertoire.job.algorithm(repertoire.robot).grid
         folder.write("trials.png", png(trials_figure(grid, repertoire.elites, trials, self.ite.good_enough)))
-        folder.write("footfalls.png", png(footfall_figure(walks)))
+        if repertoire.robot.legs:
+            folder.write("footfalls.png", png(footfall_figure(walks)))
         if self.animation:
             with runner.progress("Drawing", 1) as advance:
                 folder.write("walk.gif", gif(walks, runner.workers))

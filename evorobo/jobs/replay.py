@@ -1,37 +1,69 @@
-"""Films a run's gait in PyBullet."""
+"""Films a run's gait or creature in PyBullet."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
+from pydantic import Field
+
 from evorobo.errors import InputError
+from evorobo.jobs.base import Job
+from evorobo.jobs.evolution.job import EvolutionJob
+from evorobo.jobs.evolution.result import EvolutionResult
 from evorobo.jobs.recovery import DamagedRobot
 from evorobo.jobs.results import Picture
 from evorobo.jobs.stored_repertoire import StoredRepertoire
-from evorobo.report.animation import gif
-from evorobo.report.walks import Walk, walk
+from evorobo.physics import BulletEngine, Episode
+from evorobo.report.animation import MAX_SECONDS, gif
+from evorobo.report.walks import Walk, creature_walk, walk
+from evorobo.robot import damaged
+from evorobo.robot.damage import Damage
+from evorobo.settings import Settings
 from evorobo.store import SUMMARY, RunFolder
 
 
-def film(run: Path, gait: int | None, damage: Sequence[str], out: Path | None, width: int, workers: int) -> Picture:
-    if not 64 <= width <= 1920:
-        raise InputError(f"the width must be from 64 to 1920 pixels, got {width}")
-    if out and (out.suffix.lower() != ".gif" or out.exists() or not out.parent.is_dir()):
-        raise InputError(f"cannot write {out}; name a new .gif file in a folder that exists")
-    walks = _walks(RunFolder.open(run), gait, damage)
-    out = out or next(path for n in range(1, 10**6) if not (path := run / f"replay-{n}.gif").exists())
-    RunFolder(out.parent).write(out.name, gif(walks, workers, width))
-    return Picture(out)
+class Replay(Settings):
+    """By default, a recovery shows its three walks, a repertoire its best gait, and an evolution its champion."""
 
+    gait: int | None = None
+    creature: int | None = None
+    damage: Damage = ()
+    seconds: float | None = Field(None, ge=0.1, le=MAX_SECONDS)
+    width: int = Field(400, ge=64, le=1280)
 
-def _walks(folder: RunFolder, gait: int | None, damage: Sequence[str]) -> list[Walk]:
-    """Unless told otherwise, a recovery shows its three walks, and a repertoire its best gait."""
-    repertoire = StoredRepertoire.open(folder.path)
-    summary = folder.read_json(SUMMARY) if folder.has(SUMMARY) else {}
-    recovery = summary.get("recovery", summary)
-    if "damage" in recovery and gait is None and not damage:
-        return DamagedRobot(repertoire, recovery["damage"]).walks(recovery["gait"])
-    gait = gait or 0
-    if not 0 <= gait < len(repertoire.genomes):
-        raise InputError(f"no gait {gait}; choose from 0, the fastest, to {len(repertoire.genomes) - 1}")
-    engine = DamagedRobot(repertoire, damage).engine
-    return [walk(" ".join([f"Gait {gait}", *damage]), engine, repertoire.genomes[gait], repertoire.job.episode)]
+    def film(self, folder: RunFolder, job: Job, out: Path | None, workers: int) -> Picture:
+        if out and (out.suffix.lower() != ".gif" or out.exists() or not out.parent.is_dir()):
+            raise InputError(f"cannot write {out}; name a new .gif file in a folder that exists")
+        walks = (
+            [self._creature(folder, job)] if isinstance(job, EvolutionJob) and job.seeds == 1 else self._gaits(folder)
+        )
+        out = out or next(path for n in range(1, 10**6) if not (path := folder.path / f"replay-{n}.gif").exists())
+        RunFolder(out.parent).write(out.name, gif(walks, workers, self.width))
+        return Picture(out)
+
+    def _lasting(self, episode: Episode) -> Episode:
+        return episode.model_copy(update={"seconds": self.seconds or episode.seconds})
+
+    def _creature(self, folder: RunFolder, job: EvolutionJob) -> Walk:
+        if self.gait is not None:
+            raise InputError(f"{folder.path} holds creatures, not gaits; choose one by its number, as creature")
+        result = EvolutionResult(folder.path)
+        number = result.champion.number if self.creature is None else self.creature
+        built = result.built(number)
+        engine = BulletEngine(damaged(built.robot, self.damage), job.world)
+        return creature_walk(" ".join([f"No. {number}", *self.damage]), engine, built, self._lasting(job.episode))
+
+    def _gaits(self, folder: RunFolder) -> list[Walk]:
+        repertoire = StoredRepertoire.open(folder.path)
+        if self.creature is not None:
+            raise InputError(f"{folder.path} holds gaits, not creatures; choose one by its number, as gait")
+        summary = folder.read_json(SUMMARY) if folder.has(SUMMARY) else {}
+        recovery, episode, gait = (
+            summary.get("recovery", summary),
+            self._lasting(repertoire.job.episode),
+            self.gait or 0,
+        )
+        if "damage" in recovery and self.gait is None and not self.damage:
+            return DamagedRobot(repertoire, recovery["damage"]).walks(recovery["gait"], episode)
+        if not 0 <= gait < len(repertoire.genomes):
+            raise InputError(f"no gait {gait}; choose from 0, the fastest, to {len(repertoire.genomes) - 1}")
+        engine = DamagedRobot(repertoire, self.damage).engine
+        return [walk(" ".join([f"Gait {gait}", *self.damage]), engine, repertoire.genomes[gait], episode)]

@@ -48,14 +48,24 @@ def _evaluate(genomes: Genomes, seeds: Indices, condition: int) -> Scores:
     return _task.evaluate(genomes, seeds, condition)
 
 
-def in_processes(function: Callable[[Any], Any], items: Sequence[Any], workers: int) -> Iterator[Any]:
-    """Like `map`."""
-    if min(workers, len(items)) <= 1:
-        yield from map(function, items)
+@contextmanager
+def process_map(workers: int) -> Iterator[Callable[..., Iterator[Any]]]:
+    """A function like `map`, over processes that stay for its next call."""
+    if workers <= 1:
+        yield map
     else:
-        with _processes(min(workers, len(items))) as pool:
-            futures = [pool.submit(function, item) for item in items]
-            yield from (future.result() for future in futures)
+        with _processes(workers) as pool:
+            yield partial(_map, pool)
+
+
+def _map(pool: Executor, function: Callable[..., Any], *arguments: Sequence[Any]) -> Iterator[Any]:
+    futures = [pool.submit(function, *each) for each in zip(*arguments, strict=True)]
+    return (future.result() for future in futures)
+
+
+def in_processes(function: Callable[[Any], Any], items: Sequence[Any], workers: int) -> Iterator[Any]:
+    with process_map(min(workers, len(items))) as spread:
+        yield from spread(function, items)
 
 
 class _SharedTask:
@@ -81,4 +91,4 @@ def shared(task: Task, engine: type[Engine], workers: int) -> Iterator[Task]:
             yield _SharedTask(task, engine, workers, partial(threads.map, task.evaluate))
     else:
         with _processes(workers, task) as pool:
-            yield _SharedTask(task, engine, workers, partial(pool.map, _evaluate))
+            yield _SharedTask(task, engine, workers, partial(_map, pool, _evaluate))

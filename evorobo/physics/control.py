@@ -6,13 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from evorobo.brains import CONTROL_RATE, Floats
+from evorobo.brains.base import FORWARD, GOAL, GYRO, TOUCH, UP
 from evorobo.physics.rollout import FEET, ORIENTATION, POSITION, SPIN
 from evorobo.robot import Robot, World
 from evorobo.simd import cached_kernel, inline
 
-# Where each sensor starts. The first four are vectors in the torso's axes: which way is up, the world's x axis,
-# the angular velocity, and the direction to the goal. The rest follow as in a frame: feet, joint angles, joint speeds.
-UP, FORWARD, GYRO, GOAL, TOUCH = 0, 3, 6, 9, 12
 RAMP_TICKS = 0.25 * CONTROL_RATE
 
 

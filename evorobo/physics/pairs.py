@@ -1,6 +1,7 @@
 """Which of a robot's own links may collide. Both engines use these pairs."""
 
 import itertools
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -28,8 +29,9 @@ def solid(shape: Shape) -> Solid:
     return Solid(np.arange(3), np.array([0.0, 0.0, shape.half[2] - radius]), rim, radius)
 
 
+@lru_cache(8)  # Each challenge of a body asks again.
 def colliding_links(robot: Robot) -> list[tuple[int, int]]:
-    """All pairs, except a link with its parent, and links that already touch in the standing pose."""
+    """All pairs, except most links with their parents, and links that already touch in the standing pose."""
     positions, rotations = robot.link_poses(robot.rest)
     owners, placed = [], []
     for i, link in enumerate(robot.links):
@@ -44,7 +46,8 @@ def colliding_links(robot: Robot) -> list[tuple[int, int]]:
     gaps = _gaps(*map(np.array, zip(*placed, strict=True)))
     touching = {(owners[a], owners[b]) for a, b in np.argwhere(gaps < TOUCHING * robot.size)}
     pairs = itertools.combinations(sorted(set(owners)), 2)
-    return [(a, b) for a, b in pairs if robot.links[b].parent != a and (a, b) not in touching]
+    jointed = {(robot.links[i].parent, i) for i, joint in enumerate(robot.joints, 1) if not joint.hits_parent}
+    return [pair for pair in pairs if pair not in jointed and pair not in touching]
 
 
 def _gaps(centres: Array, axes: Array, cores: Array, rims: Array, radii: Array) -> Array:
@@ -65,7 +68,7 @@ def _gaps(centres: Array, axes: Array, cores: Array, rims: Array, radii: Array) 
 
 
 def leg_of_links(robot: Robot) -> dict[int, int]:
-    return {link: leg for leg in range(len(robot.legs)) for link in robot.leg_links(leg)}
+    return {link: leg for leg in range(len(robot.legs)) for link in robot.limb_links(leg)}
 
 
 def on_different_legs(legs: dict[int, int], a: int, b: int) -> bool:

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ def spacing(robot: Robot, world: World) -> float:
     return math.inf if isinstance(world.terrain, Flat) else robot.size / POINTS_PER_SIZE
 
 
+@lru_cache(512)  # Building an engine asks several times for each shape.
 def points(shape: Shape, like: Shape, apart: float) -> list[Point]:
     """In the link's frame. `like` sets how many there are, so that variants of one robot get equally many."""
     steps = [np.linspace(-1, 1, max(2, math.ceil(2 * half / apart) + 1)) for half in like.half]

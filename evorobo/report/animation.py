@@ -17,10 +17,10 @@ from evorobo.report.walks import Walk
 from evorobo.robot import Array, Box, Cylinder, Robot, Shape, Water
 from evorobo.robot.geometry import vector
 
-FRAME_RATE, MAX_FRAMES = 20, 600
+FRAME_RATE, MAX_SECONDS = 20, 30
 OVERSAMPLING = 2
 TORSO_COLOUR, GROUND_COLOUR, WATER_COLOUR = "#8a94a0", (0.96, 0.95, 0.92), (0.66, 0.84, 0.95)
-TO_EYE = np.array([0.55, -1.45, 0.85])  # From the robot, in its sizes: ahead, to its right and above.
+TO_EYE = np.array([0.6, -1.6, 0.94])  # From the robot, in its sizes: ahead, to its right and above.
 LENS = 0.36  # The tangent of half the horizontal field of view.
 
 
@@ -31,7 +31,7 @@ class Film:
         self.walk, self.size, self.scale = walk, (width, width * 3 // 4), scale or walk.robot.size
         frames = walk.rollout.frames[0]
         ticks = np.arange(len(frames))[np.isfinite(frames).all(axis=1)]
-        ticks = ticks[:: CONTROL_RATE // FRAME_RATE][:MAX_FRAMES]
+        ticks = ticks[:: CONTROL_RATE // FRAME_RATE][: FRAME_RATE * MAX_SECONDS + 1]
         self.path = walk.rollout.position[0, ticks].astype(float)
         self.solids = _solids(walk.robot, self.path, walk.rollout.orientation[0, ticks], walk.rollout.angles[0, ticks])
         middles = self.solids["centre"].mean(axis=1) if self.solids.size else self.path
@@ -76,7 +76,7 @@ def _solids(robot: Robot, path: Array, orientations: Array, angles: Array) -> np
         column["radius"], column["is_round"] = _rounding(shape), isinstance(shape, Cylinder)
         column["core"] = np.subtract(shape.half, _rounding(shape))
         column["reach"] = np.linalg.norm(column["core"][0]) + _rounding(shape)
-        column["colour"] = np.divide(ImageColor.getrgb(colours[i]), 255)
+        column["colour"] = colours[i]
     return solids
 
 
@@ -84,11 +84,12 @@ def _rounding(shape: Shape) -> float:
     return 0.12 * min(shape.half) if isinstance(shape, Box | Cylinder) else shape.radius
 
 
-def _colours(robot: Robot) -> list[str]:
-    """A colour for each leg, as in foot-fall diagrams. Without legs, for each link."""
-    legs = {link: leg for leg in range(len(robot.legs)) for link in robot.leg_links(leg)}
-    limbs = legs or {link: link - 1 for link in range(1, len(robot.links))}
-    return [limb_colour(limbs[i]) if i in limbs else TORSO_COLOUR for i in range(len(robot.links))]
+def _colours(robot: Robot) -> Array:
+    """A colour for each limb, as in foot-fall diagrams. Every other link is paler, so that the joints show."""
+    limbs = {link: limb_colour(limb) for limb in range(len(robot.tips)) for link in robot.limb_links(limb)}
+    colours = np.array([ImageColor.getrgb(limbs.get(i, TORSO_COLOUR)) for i in range(len(robot.links))]) / 255
+    paler = np.array([len(robot.path(i)) % 2 for i in range(len(robot.links))]) * (np.arange(len(robot.links)) > 0)
+    return np.asarray(colours + 0.35 * paler[:, None] * (1 - colours))
 
 
 def gif(walks: Sequence[Walk], workers: int, width: int = 320) -> bytes:
@@ -107,7 +108,8 @@ def gif(walks: Sequence[Walk], workers: int, width: int = 320) -> bytes:
     for number, strip in enumerate(frames):
         pen = ImageDraw.Draw(strip)
         for n, film in enumerate(films):
-            walked = film.path[min(number, len(film) - 1), 0] - film.path[0, 0]
+            x, y, _ = film.path[min(number, len(film) - 1)] - film.path[0]
+            walked = math.hypot(x, y) if film.walk.in_any_direction else x
             pen.text((n * (width + 2) + 8, 6), film.walk.caption, "#222222", font)
             pen.text((n * (width + 2) + width - 8, strip.height - 6), f"{walked:.2f} m", "#222222", font, anchor="rd")
     palette = frames[len(frames) // 2].quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1)

@@ -1,6 +1,6 @@
 """How a search went, and whether PyBullet agrees with its result."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
@@ -9,19 +9,28 @@ from evorobo.report.style import BLUE, GREY, ORANGE, label, new_figure
 from evorobo.robot import Array
 
 
-def progress_figure(metrics: Mapping[str, Array]) -> Figure:
-    figure = new_figure(11, 3.3)
-    cells, distances, score = panels = figure.subplots(1, 3)
-    spent, marker = metrics["evaluations"], "o" if len(metrics["evaluations"]) < 20 else ""
-    cells.plot(spent, metrics["cells"], color=BLUE, marker=marker)
-    distances.plot(spent, metrics["best_m"], color=ORANGE, marker=marker, label="best")
-    distances.plot(spent, metrics["median_m"], color=BLUE, marker=marker, label="median")
-    distances.legend(frameon=False)
-    score.plot(spent, metrics["qd_score"], color=BLUE, marker=marker)
-    for axes, name in zip(panels, ("Cells filled", "Distance (m)", "QD score (m)"), strict=True):
+def _curves(metrics: Mapping[str, Array], panels: Mapping[str, Sequence[str]]) -> Figure:
+    """For each panel's label, one column of metrics, or two: the best and the median."""
+    figure, spent = new_figure(11, 3.3), metrics["evaluations"]
+    for axes, (name, columns) in zip(figure.subplots(1, len(panels)), panels.items(), strict=True):
+        for column, colour in zip(columns, (ORANGE, BLUE)[-len(columns) :], strict=True):
+            axes.plot(spent, metrics[column], "o-" if len(spent) < 20 else "-", color=colour)
+        if len(columns) > 1:
+            axes.legend(["best", "median"], frameon=False)
         label(axes, "Evaluations", name)
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     return figure
+
+
+def progress_figure(metrics: Mapping[str, Array]) -> Figure:
+    return _curves(
+        metrics, {"Cells filled": ["cells"], "Distance (m)": ["best_m", "median_m"], "QD score (m)": ["qd_score"]}
+    )
+
+
+def evolution_figure(metrics: Mapping[str, Array]) -> Figure:
+    fitness = {"Fitness of survivors": ["best_fitness", "median_fitness"]}
+    return _curves(metrics, fitness | {"Diversity of survivors' shapes": ["diversity"], "Bodies tried": ["bodies"]})
 
 
 def confirmation_figure(samples: Mapping[str, tuple[Array, Array]]) -> Figure:

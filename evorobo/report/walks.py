@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from evorobo.brains import PeriodicGait
+from evorobo.encodings.creature import Built
 from evorobo.physics import Engine, Episode, Rollout
 from evorobo.robot import Robot, World
 from evorobo.search import Genomes
 from evorobo.tasks import distance
+from evorobo.tasks.pace import pace
 
 
 class Walk(NamedTuple):
@@ -14,10 +16,14 @@ class Walk(NamedTuple):
     robot: Robot
     world: World
     rollout: Rollout  # Of one episode, with its joints recorded.
+    in_any_direction: bool = False  # Whether progress counts whichever way it goes, or along x.
 
     @property
     def speed(self) -> float:
-        return 0.0 if self.rollout.blown_up[0] else float(distance(self.rollout)[0]) / self.rollout.seconds
+        speeds = (
+            pace(self.rollout) if self.in_any_direction else distance(self.rollout).astype(float) / self.rollout.seconds
+        )
+        return 0.0 if self.rollout.blown_up[0] else float(speeds[0])
 
     @property
     def caption(self) -> str:
@@ -27,3 +33,8 @@ class Walk(NamedTuple):
 def walk(title: str, engine: Engine, genome: Genomes, episode: Episode) -> Walk:
     rollout = engine.run(PeriodicGait(engine.robot), genome[None], episode, joints=True)
     return Walk(title, engine.robot, engine.worlds[0], rollout)
+
+
+def creature_walk(title: str, engine: Engine, creature: Built, episode: Episode) -> Walk:
+    rollout = engine.run(creature.brain, creature.genes[None], episode, joints=True)
+    return Walk(title, engine.robot, engine.worlds[0], rollout, in_any_direction=True)

@@ -1,4 +1,7 @@
-"""Damage: a function from a robot to a robot, typed as `lose:0,1`, `shorten:2:0.5`, `weaken:3:0.3`, ..."""
+"""Damage: a function from a robot to a robot, typed as `lose:0,1`, `shorten:2:0.5`, `weaken:3:0.3`, ...
+
+A robot without legs counts its limbs instead.
+"""
 
 import re
 from collections.abc import Callable, Iterable
@@ -17,12 +20,12 @@ FORMS = "lose:LEGS, shorten:LEGS:SHARE, weaken:LEGS:SHARE, unpower:LEGS, lock:LE
 
 
 def lose(robot: Robot, leg: int) -> Robot:
-    return robot.with_links({i: replace(robot.links[i], lost=True) for i in robot.leg_links(leg)})
+    return robot.with_links({i: replace(robot.links[i], lost=True) for i in robot.limb_links(leg)})
 
 
 def shorten(robot: Robot, leg: int, share: float) -> Robot:
     """The leg's last segment keeps this share of its length and of its mass."""
-    foot = robot.legs[leg].foot
+    foot = robot.tips[leg]
     link = robot.links[foot]
     tip = max((np.array(shape.pose.xyz) for shape in link.shapes), key=lambda centre: centre @ centre)
     if not tip.any():
@@ -62,7 +65,7 @@ def lock(robot: Robot, leg: int) -> Robot:
 
 
 def _with_joints(robot: Robot, leg: int, change: Callable[[Joint], Joint]) -> Robot:
-    links = robot.leg_links(leg)
+    links = robot.limb_links(leg)
     return robot.with_links({i: replace(robot.links[i], joint=change(robot.joints[i - 1])) for i in links})
 
 
@@ -83,10 +86,10 @@ def _apply(robot: Robot, text: str) -> Robot:
     kind, legs, share = match.groups()
     if share and not 0 < float(share) < 1:
         raise InputError(f"damage {text!r}: the share that remains must lie between 0 and 1")
-    if not robot.legs:
-        raise InputError(f"damage {text!r}: robot {robot.name!r} has no legs")
     for leg in sorted(set(map(int, legs.split(",")))):
-        if leg >= len(robot.legs):
-            raise InputError(f"damage {text!r}: {unknown('leg', leg, range(len(robot.legs)))}")
+        if leg >= len(robot.tips):
+            raise InputError(
+                f"damage {text!r}: {unknown('leg' if robot.legs else 'limb', leg, range(len(robot.tips)))}"
+            )
         robot = PARTIAL[kind](robot, leg, float(share)) if share else WHOLE[kind](robot, leg)
     return robot

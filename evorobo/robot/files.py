@@ -11,13 +11,16 @@ from evorobo.robot.model import Joint, Leg, Robot, Servo
 from evorobo.robot.urdf_reader import read_urdf
 from evorobo.robot.urdf_writer import urdf_element, xml_text
 from evorobo.settings import Settings, read_toml
-from evorobo.shipped import locate
+from evorobo.shipped import locate, shipped
+
+RUN_ROBOT = "robot.urdf"
 
 
 class JointNotes(Settings):
     rest: float | None = None
     gain: float = Field(Servo.gain, gt=0, le=100)
     rotor_inertia: float = Field(0.0, ge=0)
+    hits_parent: bool = False
 
 
 class LegNotes(Settings):
@@ -32,8 +35,9 @@ class RobotNotes(Settings):
 
 
 def load_robot(name: str | Path) -> Robot:
-    """A shipped robot by name, or the user's by the path of its URDF."""
-    path = locate("robot", name, ".urdf")
+    """A shipped robot by name, the user's by the path of its URDF, or the robot of a run folder."""
+    of_run = Path(name, RUN_ROBOT)
+    path = locate("robot", of_run if name not in shipped("robots", ".urdf") and of_run.exists() else name, ".urdf")
     robot, links = read_urdf(path)
     notes_path = path.with_suffix(".toml")
     if not notes_path.exists():
@@ -66,14 +70,21 @@ def _joint(joint: Joint, notes: JointNotes) -> Joint:
     rest = joint.rest if notes.rest is None else notes.rest
     if not joint.lower <= rest <= joint.upper:
         raise InputError(f"joint {joint.name!r}: rest must lie within its limits, {joint.lower} to {joint.upper}")
-    return replace(joint, rest=rest, rotor_inertia=notes.rotor_inertia, servo=replace(joint.servo, gain=notes.gain))
+    return replace(
+        joint,
+        rest=rest,
+        rotor_inertia=notes.rotor_inertia,
+        hits_parent=notes.hits_parent,
+        servo=replace(joint.servo, gain=notes.gain),
+    )
 
 
 def robot_files(robot: Robot) -> dict[str, str]:
     """The text of an undamaged robot's two files, by suffix."""
     notes = RobotNotes(
         joints={
-            j.name: JointNotes(rest=j.rest, gain=j.servo.gain, rotor_inertia=j.rotor_inertia) for j in robot.joints
+            j.name: JointNotes(rest=j.rest, gain=j.servo.gain, rotor_inertia=j.rotor_inertia, hits_parent=j.hits_parent)
+            for j in robot.joints
         },
         legs=tuple(LegNotes(foot=robot.links[g.foot].name, swing=dict(g.swing), lift=dict(g.lift)) for g in robot.legs),
     )

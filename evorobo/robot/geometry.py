@@ -44,8 +44,12 @@ class Pose:
 
     @cached_property
     def rotation(self) -> Array:
-        roll, pitch, yaw = map(rotation_about, np.eye(3), self.rpy)
-        return yaw @ pitch @ roll
+        (sr, sp, sy), (cr, cp, cy) = map(math.sin, self.rpy), map(math.cos, self.rpy)
+        return np.array([[cy, -sy, 0], [sy, cy, 0], [0, 0, 1]]) @ [
+            [cp, sp * sr, sp * cr],
+            [0, cr, -sr],
+            [-sp, cp * sr, cp * cr],
+        ]
 
     def apply(self, points: ArrayLike) -> Array:
         return np.asarray(np.asarray(points) @ self.rotation.T + self.xyz)

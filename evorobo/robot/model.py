@@ -37,6 +37,7 @@ class Joint:
     rest: float = 0.0  # The standing angle. Brains give their targets relative to it.
     damping: float = 0.0
     rotor_inertia: float = 0.0  # As felt at the joint, so including the square of the gear ratio.
+    hits_parent: bool = False  # Whether the link collides with its parent, as it does with all other links.
 
     @property
     def locked(self) -> bool:
@@ -57,6 +58,12 @@ class Inertia:
     @staticmethod
     def of(mass: float, centre: ArrayLike, tensor: Array) -> Inertia:
         return Inertia(mass, vector(centre), tuple(map(vector, (tensor + tensor.T) / 2)))
+
+    @staticmethod
+    def of_box(shape: Shape, mass: float) -> Inertia:
+        """As if the mass filled the shape's bounding box."""
+        squares = np.square(shape.half)
+        return Inertia.of(mass, (0, 0, 0), np.diag(mass / 3 * (squares.sum() - squares))).moved(shape.pose)
 
     def moved(self, pose: Pose) -> Inertia:
         return Inertia.of(self.mass, pose.apply(self.centre), pose.rotation @ self.tensor @ pose.rotation.T)
@@ -131,10 +138,16 @@ class Robot:
         """The links from the torso to this one."""
         return [*self.path(self.links[link].parent), link] if link else [0]
 
-    def leg_links(self, leg: int) -> list[int]:
-        """The links that carry this leg's foot and no other, with all that hangs from them."""
-        others = {i for other in self.legs if other is not self.legs[leg] for i in self.path(other.foot)}
-        hip = next(i for i in self.path(self.legs[leg].foot)[1:] if i not in others)
+    @cached_property
+    def tips(self) -> list[int]:
+        """The link that ends each limb: the feet or, in a robot without legs, every link with no child."""
+        parents = {link.parent for link in self.links}
+        return [leg.foot for leg in self.legs] or [i for i in range(1, len(self.links)) if i not in parents]
+
+    def limb_links(self, limb: int) -> list[int]:
+        """The links that carry this limb's tip and no other, with all that hangs from them."""
+        others = {i for tip in self.tips if tip != self.tips[limb] for i in self.path(tip)}
+        hip = next(i for i in self.path(self.tips[limb])[1:] if i not in others)
         return [i for i in range(len(self.links)) if hip in self.path(i)]
 
     def link_poses(self, angles: Array) -> tuple[Array, Array]:

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from evorobo.robot.geometry import Array, Box, Capsule, Cylinder, Pose, Shape, Sphere, vector
+from evorobo.robot.geometry import Array, Box, Capsule, Cylinder, Pose, Sphere, vector
 from evorobo.robot.model import Inertia, Joint, Link, Robot, Servo
 
 CELL, CORE_MASS, MODULE_MASS = 0.09, 0.25, 0.119
@@ -20,7 +20,7 @@ def random_body(seed: int, joints: int | None = None) -> Robot:
     rng = np.random.default_rng(seed)
     cells, parents = _grow(rng, int(rng.integers(4, 17)) if joints is None else joints)
     core = Box((0.089, 0.089, 0.06))
-    links = [Link("core", _solid(core, CORE_MASS), (core,))]
+    links = [Link("core", Inertia.of_box(core, CORE_MASS), (core,))]
 
     def attach(module: int, link: int, origin: Array) -> None:
         for child in (i for i, parent in enumerate(parents) if parent == module):
@@ -54,10 +54,4 @@ def _module(number: int, parent: int, hinge: Array, side: Array, rng: np.random.
     joint = Joint(
         f"hinge{number}", Pose(vector(hinge)), vector(axis), SERVO, -RANGE, RANGE, rotor_inertia=ROTOR_INERTIA
     )
-    return Link(f"module{number}", _solid(shape, MODULE_MASS), (shape,), parent, joint)
-
-
-def _solid(shape: Shape, mass: float) -> Inertia:
-    """That of the shape's bounding box."""
-    squares = np.square(shape.half)
-    return Inertia.of(mass, (0, 0, 0), np.diag(mass / 3 * (squares.sum() - squares))).moved(shape.pose)
+    return Link(f"module{number}", Inertia.of_box(shape, MODULE_MASS), (shape,), parent, joint)

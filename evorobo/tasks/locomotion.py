@@ -7,7 +7,7 @@ from pydantic import Field
 
 from evorobo.brains import CONTROL_RATE, Brain
 from evorobo.physics import Engine, Episode, Rollout
-from evorobo.robot import Array
+from evorobo.robot import Array, Robot
 from evorobo.search import Genomes, Scores
 from evorobo.search.base import Indices
 from evorobo.settings import Settings
@@ -55,12 +55,13 @@ class Locomotion:
     def evaluate(self, genomes: Genomes, seeds: Indices, condition: int = 0) -> Scores:
         rollout = self.engines[condition].run(self.brain, genomes, self.episode, seeds=seeds)
         with np.errstate(invalid="ignore", over="ignore"):  # Episodes that blew up hold any values.
-            return Scores(self._judge(rollout), self.descriptor(rollout))
+            return Scores(judge(rollout, self.fitness, self.engines[0].robot, self.strict), self.descriptor(rollout))
 
-    def _judge(self, rollout: Rollout) -> Array:
-        """Links that passed through each other would have collided, so what they gained is doubted."""
-        fitness = self.fitness(rollout)
-        overlap = rollout.overlap.mean(axis=1) / self.engines[0].robot.size
-        doubted = np.minimum(fitness, fitness * 0.5 ** (overlap / HALVING_OVERLAP))
-        void = rollout.blown_up | (stumbled(rollout) if self.strict else False)
-        return np.where(void, np.nan, doubted).astype(np.float32)
+
+def judge(rollout: Rollout, measure: Measure, robot: Robot, strict: bool = False) -> Array:
+    """Links that passed through each other would have collided, so what they gained is doubted."""
+    fitness = measure(rollout)
+    overlap = rollout.overlap.mean(axis=1) / robot.size
+    doubted = np.minimum(fitness, fitness * 0.5 ** (overlap / HALVING_OVERLAP))
+    void = rollout.blown_up | (stumbled(rollout) if strict else False)
+    return np.where(void, np.nan, doubted).astype(np.float32)

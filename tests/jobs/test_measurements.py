@@ -6,8 +6,8 @@ from scipy.stats import spearmanr
 
 import evorobo
 from evorobo.brains import tripod
-from evorobo.jobs.api import JOBS
 from evorobo.jobs.experiment_file import read_experiment
+from evorobo.jobs.kinds import JOBS
 from evorobo.jobs.peers import TunedBullet, TunedMujoco, commands
 from evorobo.physics import Episode
 from evorobo.shipped import shipped

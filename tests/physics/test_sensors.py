@@ -6,8 +6,8 @@ from numba import njit
 from scipy.spatial.transform import Rotation
 
 from evorobo import InputError
+from evorobo.brains.base import FORWARD, GOAL, GYRO, TOUCH, UP
 from evorobo.physics import Episode, LaneEngine, Simulator
-from evorobo.physics.control import FORWARD, GOAL, GYRO, TOUCH, UP
 from evorobo.robot import World
 
 WAVE = np.random.default_rng(0).uniform(-0.3, 0.3, (40, 1, 18))

@@ -24,12 +24,12 @@ class Body:
         present = [i for i, link in enumerate(robot.links) if not link.lost]
         self.hinges = [i for i in present[1:] if not robot.joints[i - 1].locked]
         flags = client.URDF_USE_INERTIA_FROM_FILE | client.URDF_USE_IMPLICIT_CYLINDER
+        if self_collision:
+            flags |= client.URDF_USE_SELF_COLLISION | client.URDF_USE_SELF_COLLISION_INCLUDE_PARENT
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "robot.urdf")
             path.write_text(_urdf(robot, present), encoding="utf-8")
-            self.id = client.loadURDF(
-                str(path), (0, 0, height), flags=flags | client.URDF_USE_SELF_COLLISION * self_collision
-            )
+            self.id = client.loadURDF(str(path), (0, 0, height), flags=flags)
         named = {client.getJointInfo(self.id, n)[12].decode(): n for n in range(client.getNumJoints(self.id))}
         self.index = {i: named.get(f"link{i}", -1) for i in present}
         self.joints = [self.index[i] for i in self.hinges]
@@ -41,8 +41,9 @@ class Body:
         for i in self.hinges:
             self._fit_servo(robot.joints[i - 1], self.index[i], named.get(f"rotor{i}"))
         if self_collision:
-            for a, b in sorted(set(itertools.combinations(present, 2)) - set(colliding_links(robot))):
-                client.setCollisionFilterPair(self.id, self.id, self.index[a], self.index[b], False)
+            colliding = set(colliding_links(robot))
+            for a, b in itertools.combinations(present, 2):
+                client.setCollisionFilterPair(self.id, self.id, self.index[a], self.index[b], (a, b) in colliding)
 
     def _fit_servo(self, joint: Joint, n: int, rotor: int | None) -> None:
         client, servo = self.client, joint.servo

@@ -72,7 +72,7 @@ def run_episodes(
     for b in range(len(mind.parameters)):
         start, first = b % len(starts.body), b * WIDTH
         _restart(block, _select(starts, start))
-        mind.memory[:] = 0.0
+        mind.memory[:] = mind.targets[:] = 0.0
         for tick in range(frames.shape[1]):
             for lane in range(WIDTH):
                 report(tree, block, lane, frames[first + lane, tick])

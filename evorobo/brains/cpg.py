@@ -1,0 +1,61 @@
+"""A central pattern generator: an oscillator for each joint, coupled along the body's tree.
+
+An oscillator is a point z on the unit circle that turns at the common frequency. It is drawn towards its parent joint's,
+and those on the torso towards a central one. Joint j aims at `offset + a Re z + b Im z`, so (a, b) sets its amplitude and
+phase. With feedback, a joint that is held back shifts its oscillator, and the heading scales its amplitude.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evorobo.brains.base import GOAL, TOUCH, Floats, check_genes
+from evorobo.brains.tempo import reaches, turn_per_tick
+from evorobo.robot import Robot
+from evorobo.simd import cached_kernel
+
+COUPLING = 0.1  # The share of the way to its parent that an oscillator goes in a tick.
+MAX_OFFSET, MAX_SHIFT = 0.8, 0.1  # Of the joint's reach; and radians a tick, for each radian that the joint lags.
+PARAMETERS = 5  # For each joint: a, b, offset, shift and steering. The turn per tick comes before them all.
+
+
+@cached_kernel
+def _think(tick: int, wiring: Floats, parameters: Floats, sensors: Floats, memory: Floats, targets: Floats) -> None:
+    if tick == 0:
+        memory[::2] = 1.0
+    for n in range(len(wiring), -1, -1):  # Children first, so that each sees its parent as it was.
+        parent = np.uint32(wiring[n - 1, 0] if n else 0)
+        for lane in range(targets.shape[1]):
+            x = memory[2 * n, lane] + COUPLING * (memory[2 * parent, lane] - memory[2 * n, lane])
+            y = memory[2 * n + 1, lane] + COUPLING * (memory[2 * parent + 1, lane] - memory[2 * n + 1, lane])
+            cosine, sine = parameters[0, lane], parameters[1, lane]
+            if n:
+                own, reach = parameters[2 + PARAMETERS * (n - 1) :, lane], wiring[n - 1, 1]
+                sine += own[3] * (targets[n - 1, lane] - sensors[np.uint32(wiring[n - 1, 2]), lane])
+                wave = (own[0] * x + own[1] * y) * (1 + own[4] * sensors[GOAL + 1, lane])
+                targets[n - 1, lane] = reach * min(max(own[2] + wave, -1.0), 1.0)
+            x, y = cosine * x - sine * y, sine * x + cosine * y
+            scale = 1.5 - 0.5 * (x * x + y * y)  # Back to the unit circle.
+            memory[2 * n, lane], memory[2 * n + 1, lane] = scale * x, scale * y
+
+
+class Cpg:
+    """The genes are the tempo, and for each joint a, b and the offset; with feedback, also shift and steering."""
+
+    think = staticmethod(_think)
+
+    def __init__(self, robot: Robot, feedback: bool = False) -> None:
+        self.senses = feedback
+        self.spreads = (1.0, 1.0, 0.4, 0.1, 0.1)[: PARAMETERS if feedback else 3]  # Of a new joint's genes.
+        angles = TOUCH + len(robot.legs) + np.arange(len(robot.joints))
+        self.wiring = np.column_stack([[link.parent for link in robot.links[1:]], reaches(robot), angles]).astype(
+            np.float32
+        )
+        self.genes = 1 + len(self.spreads) * len(robot.joints)
+        self.memory_size = 2 * len(robot.links)
+
+    def decode(self, genomes: NDArray[np.floating]) -> Floats:
+        check_genes(genomes, self.genes)
+        joints = np.zeros((len(genomes), len(self.wiring), PARAMETERS))
+        joints[..., : len(self.spreads)] = 2 * genomes[:, 1:].reshape(len(genomes), len(self.wiring), -1) - 1
+        joints *= 1, 1, MAX_OFFSET, MAX_SHIFT, 1
+        return np.hstack([turn_per_tick(genomes[:, 0]), joints.reshape(len(genomes), -1)]).astype(np.float32)

@@ -1,0 +1,180 @@
+"""Grows a valid robot from any genome, module by module outward from the core.
+
+A module that would come too near another, or exceed the kit's limit, is left out with all that would grow from it.
+"""
+
+import hashlib
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from evorobo.encodings.kit import Kit
+from evorobo.robot import Array, Box, Capsule, Inertia, Joint, Link, Pose, Robot, Servo, Shape
+from evorobo.robot.geometry import Vector, rotation_about, vector
+
+Kind = Literal["brick", "pitch", "yaw"]  # A pitch hinge bends a level limb up and down, a yaw hinge sideways.
+Face = Literal["front", "back", "left", "right", "top", "bottom"]
+KINDS: tuple[Kind, ...] = ("brick", "pitch", "yaw")
+
+# How a child's frame is turned within its parent's. A module's own x axis points away from its parent.
+TURNS: dict[Face, Array] = {
+    "front": np.eye(3),
+    "back": rotation_about((0, 0, 1), math.pi).round(),
+    "left": rotation_about((0, 0, 1), math.pi / 2).round(),
+    "right": rotation_about((0, 0, 1), -math.pi / 2).round(),
+    "top": rotation_about((0, 1, 0), -math.pi / 2).round(),
+    "bottom": rotation_about((0, 1, 0), math.pi / 2).round(),
+}
+FACES: dict[str, tuple[Face, ...]] = {
+    "core": tuple(TURNS),
+    "brick": ("front", "left", "right", "top", "bottom"),
+    "pitch": ("front",),
+    "yaw": ("front",),
+}
+CLEARANCE = 0.1  # Of a hinge's width, between modules that can move apart.
+STEM_SHARE = 0.75  # Of a hinge's mass. The servo is in the stem.
+
+
+def mirrored(face: Face, flipped: bool = True) -> Face:
+    swapped: dict[Face, Face] = {"left": "right", "right": "left"}
+    return swapped.get(face, face) if flipped else face
+
+
+class Sprout(NamedTuple):
+    """A genome's answer to what grows at a face."""
+
+    kind: Kind
+    name: str  # Stays the same in relatives. Copies of one gene share what comes before the first dot.
+    state: Any  # Handed back to the genome when it is asked about this module's faces.
+    scale: Vector = (1.0, 1.0, 1.0)  # Of a brick.
+
+
+Sprouting = Callable[[Any, Face, Array], Sprout | None]  # From a module's state, a face, and its place in cores.
+
+
+@dataclass(eq=False)
+class Module:
+    """Placed in the core's frame."""
+
+    kind: str
+    name: str
+    state: Any
+    centre: Array
+    axes: Array
+    size: Array  # Along its own axes.
+    parent: "Module | None" = None
+    children: list["Module"] = field(default_factory=list)
+
+    @property
+    def is_hinge(self) -> bool:
+        return self.kind in ("pitch", "yaw")
+
+    @cached_property
+    def extent(self) -> Array:
+        return np.asarray(np.abs(self.axes) @ self.size / 2)
+
+    @property
+    def carrier(self) -> "Module":
+        """The hinge, or the core, that this module moves with."""
+        return self if self.is_hinge or self.parent is None else self.parent.carrier
+
+
+@dataclass(frozen=True)
+class Body:
+    modules: list[Module]
+    kit: Kit
+
+    @cached_property
+    def robot(self) -> Robot:
+        return Robot("creature", tuple(_links(self.kit, self.modules[0], -1, np.zeros(3), 0)))
+
+    @property
+    def hinges(self) -> int:
+        return sum(module.is_hinge for module in self.modules)
+
+    @property
+    def fingerprint(self) -> str:
+        """The same for bodies of the same shape, whatever genomes they grew from."""
+        parts = sorted((m.kind, *(np.r_[m.centre, m.extent].round(5) + 0.0).tolist()) for m in self.modules)
+        return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def grow(kit: Kit, state: Any, sprouting: Sprouting) -> Body:
+    """A genome that gives no hinge gets the least body that has one."""
+    body = Body(_place(kit, state, sprouting), kit)
+    return body if body.hinges else Body(_place(kit, 0, _least_body), kit)
+
+
+def _least_body(depth: int, face: Face, place: Array) -> Sprout | None:
+    return Sprout("brick" if depth else "pitch", "tail", depth + 1) if face == "front" and depth < 2 else None
+
+
+def _place(kit: Kit, state: Any, sprouting: Sprouting) -> list[Module]:
+    modules = [Module("core", "core", state, np.zeros(3), np.eye(3), np.array(kit.core.size))]
+    for parent in modules:  # The list grows as it is read, which is breadth first.
+        for face in FACES[parent.kind]:
+            axes = parent.axes @ TURNS[face]
+            place = parent.centre + axes[:, 0] * parent.extent
+            sprout = sprouting(parent.state, face, place / kit.core.size[0]) if len(modules) < kit.max_modules else None
+            if sprout is None:
+                continue
+            hinge = kit.hinge.length, kit.hinge.width, kit.hinge.width
+            size = np.multiply(kit.brick.size, sprout.scale) if sprout.kind == "brick" else np.array(hinge)
+            name = sprout.name
+            while any(module.name == name for module in modules):
+                name += ".2"
+            child = Module(sprout.kind, name, sprout.state, place + axes[:, 0] * size[0] / 2, axes, size, parent)
+            if _fits(child, modules, CLEARANCE * kit.hinge.width):
+                modules.append(child)
+                parent.children.append(child)
+    return modules
+
+
+def _fits(child: Module, modules: list[Module], clearance: float) -> bool:
+    others = [module for module in modules if module is not child.parent]
+    least = [-1e-9 if other.carrier is child.carrier else clearance for other in others]
+    centres, extents = (np.reshape([getattr(other, key) for other in others], (-1, 3)) for key in ("centre", "extent"))
+    return bool(((np.abs(centres - child.centre) - extents - child.extent).max(axis=1) > least).all())
+
+
+def _rigid(module: Module) -> Iterator[Module]:
+    """The module, the bricks fixed to it, and the hinges whose stems are."""
+    yield module
+    for child in module.children:
+        yield from [child] if child.is_hinge else _rigid(child)
+
+
+def _links(kit: Kit, head: Module, parent: int, parents_origin: Array, number: int) -> list[Link]:
+    """The link that starts at the core or a hinge, and its descendants. All frames have the core's axes."""
+    members = list(_rigid(head))
+    parts = [_part(kit, member, member is head, head.centre) for member in members]
+    inertia = sum((Inertia.of_box(shape, mass) for shape, mass in parts), Inertia())
+    joint = _joint(kit, head, parents_origin) if head.is_hinge else None
+    links = [Link(f"link.{head.name}", inertia, tuple(shape for shape, _ in parts), parent, joint)]
+    for hinge in (member for member in members[1:] if member.is_hinge):
+        links += _links(kit, hinge, number, head.centre, number + len(links))
+    return links
+
+
+def _part(kit: Kit, module: Module, is_head: bool, origin: Array) -> tuple[Shape, float]:
+    """A hinge gives its plate to the link that it moves, and its stem to the one that carries it."""
+    centre, along, (length, width, _) = module.centre - origin, module.axes[:, 0], module.size
+    if not module.is_hinge:
+        mass = kit.core.mass if is_head else kit.brick.mass * float(np.prod(module.size / kit.brick.size))
+        return Box(vector(2 * module.extent), Pose(vector(centre))), mass
+    if is_head:
+        size = np.abs(module.axes) @ (length / 4, width, width)
+        return Box(vector(size), Pose(vector(centre + along * length * 3 / 8))), (1 - STEM_SHARE) * kit.hinge.mass
+    pose = Pose.from_matrix(centre - along * length / 4, module.axes[:, [1, 2, 0]])
+    return Capsule(float(min(0.22 * length, 0.42 * width)), float(length / 2), pose), STEM_SHARE * kit.hinge.mass
+
+
+def _joint(kit: Kit, hinge: Module, parents_origin: Array) -> Joint:
+    servo, reach = Servo(kit.hinge.max_torque, kit.hinge.max_speed), math.radians(kit.hinge.range_degrees)
+    axis = vector(hinge.axes[:, 1 if hinge.kind == "pitch" else 2] + 0.0)
+    joint = Joint(hinge.name, Pose(vector(hinge.centre - parents_origin)), axis, servo, -reach, reach)
+    return replace(joint, rotor_inertia=kit.hinge.rotor_inertia, hits_parent=True)

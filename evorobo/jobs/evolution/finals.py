@@ -1,0 +1,67 @@
+"""PyBullet picks the champion, and then measures it afresh."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from pydantic import Field
+
+from evorobo.jobs.base import Runner
+from evorobo.jobs.evolution.life import Habitat
+from evorobo.physics import BulletEngine, Rollout
+from evorobo.robot import Rough, World
+from evorobo.settings import Settings
+from evorobo.store import RunFolder, Summary
+from evorobo.store.creatures import Creature
+from evorobo.tasks.locomotion import judge
+from evorobo.tasks.pace import LONG_SECONDS, pace
+
+FRICTION_SPREAD = 0.05
+
+
+class Finals(Settings):
+    finalists: int = Field(12, ge=1, le=1000)
+    fresh_episodes: int = Field(4, ge=1, le=1000)
+    seconds: float = Field(LONG_SECONDS, ge=1, le=600)  # Of each episode, so that a gait must last to win.
+
+    def hold(
+        self, finalists: Sequence[Creature], habitat: Habitat, folder: RunFolder, runner: Runner
+    ) -> tuple[Creature, Summary]:
+        tag = "-".join(str(creature.number) for creature in finalists)  # An extended run has other finalists.
+        rows = runner.rows("Finals", partial(self._trial, habitat), [(c, 0) for c in finalists], folder, tag)
+        folder.write_table("finals.csv", rows)
+        champion = finalists[int(np.argmax(np.nan_to_num(np.array([r["fitness"] for r in rows], float), nan=-np.inf)))]
+        cases = [(champion, n + 1) for n in range(self.fresh_episodes)]
+        fresh = runner.rows("Champion", partial(self._trial, habitat), cases, folder, tag)
+        confirmed, sustained = (
+            float(np.median([row[key] for row in fresh])) for key in ("confirmed_m_s", "sustained_m_s")
+        )
+        speeds = {"best_m_s": champion.speed_m_s, "confirmed_m_s": confirmed, "sustained_m_s": sustained}
+        return champion, {"champion": champion.number} | speeds | {
+            "kept": confirmed / champion.speed_m_s if champion.speed_m_s else None
+        }
+
+    def _trial(self, habitat: Habitat, case: tuple[Creature, int]) -> Summary:
+        creature, variant = case
+        robot, brain, genes = creature.learned.built(habitat.kit)
+        episode = habitat.episode.model_copy(update={"seconds": max(self.seconds, habitat.episode.seconds)})
+        world = _varied(habitat.world, np.random.default_rng([habitat.seed, variant])) if variant else habitat.world
+        whole = BulletEngine(robot, world).run(brain, genes[None], episode, seeds=np.array([variant]))
+        start = Rollout(whole.frames[:, : habitat.episode.ticks + 1], whole.legs)
+        fitness = float(judge(whole, habitat.fitness, robot)[0])
+        return {
+            "creature": creature.number,
+            "searched_m_s": creature.speed_m_s,
+            "fitness": None if np.isnan(fitness) else fitness,
+            "confirmed_m_s": 0.0 if start.blown_up[0] else float(pace(start)[0]),
+            "sustained_m_s": 0.0 if whole.blown_up[0] else float(pace(whole)[0]),
+        }
+
+
+def _varied(world: World, rng: np.random.Generator) -> World:
+    """A world that neither the search nor the choice of champion has seen."""
+    terrain = world.terrain
+    if isinstance(terrain, Rough):
+        terrain = terrain.model_copy(update={"seed": int(rng.integers(2**31))})
+    friction = world.friction * rng.uniform(1 - FRICTION_SPREAD, 1 + FRICTION_SPREAD)
+    return world.model_copy(update={"friction": friction, "terrain": terrain})

@@ -1,0 +1,79 @@
+"""The state of an evolution between generations. It is rebuilt from the book of creatures, so resuming is exact."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from evorobo.encodings.creature import Genome
+from evorobo.encodings.morphology import Trait
+from evorobo.jobs.evolution.life import Birth
+from evorobo.search.populations import Member, Population
+from evorobo.store.creatures import TRAITS, Creature, CreatureBook, Record
+
+
+class Lineage:
+    def __init__(self, book: CreatureBook, population: Population, descriptors: Sequence[Trait]) -> None:
+        self.book, self.population, self.descriptors = book, population, descriptors
+        self.measures: list[Record] = []
+        self.bodies: set[str] = set()
+        book.create()
+        for _, generation in groupby(book.measures(), lambda row: row["generation"]):
+            self._admit(list(generation))
+        start = {"generation": -1, "evaluations": 0, "challenges": 0, "search_seconds": 0.0}
+        self.latest: Record = [start, *book.generations()][-1]
+
+    def _admit(self, rows: list[Record]) -> None:
+        self.measures += rows
+        self.bodies |= {row["body"] for row in rows}
+        self.population.add(
+            [
+                Member(row["number"], row["fitness"], tuple(row[name] for name in self.descriptors), row["body_born"])
+                for row in rows
+                if row["fitness"] is not None
+            ]
+        )
+
+    def births(self, episodes: Sequence[int], founders: int, given: Sequence[Genome], seed: int) -> list[Birth]:
+        """The next generation, with a creature for each number of episodes. Founders are given, or else random."""
+        generation, first = self.latest["generation"] + 1, len(self.measures)
+        births = [Birth(first + n, generation, count) for n, count in enumerate(episodes)]
+        if first < founders or not self.population.survivors():
+            return [
+                birth._replace(given=given[birth.number]) if birth.number < len(given) else birth for birth in births
+            ]
+        numbers = self.population.parents(2 * len(births), np.random.default_rng([seed, generation]))
+        parents = {number: self.book[number] for number in set(numbers)}
+        return [
+            birth._replace(parents=tuple(parents[p] for p in numbers[2 * n : 2 * n + 2]))
+            for n, birth in enumerate(births)
+        ]
+
+    def record(self, creatures: Sequence[Creature], seconds: float) -> None:
+        self._admit(
+            [dict(zip(Creature._fields[:-3], creature, strict=False)) | {**creature.traits} for creature in creatures]
+        )
+        survivors = [self.measures[number] for number in self.population.survivors()]
+        fitness = [row["fitness"] for row in survivors]
+        shapes = np.array([[row[name] for name in TRAITS] for row in survivors])
+        self.latest = {
+            "generation": creatures[0].generation,
+            "evaluations": self.latest["evaluations"] + sum(creature.episodes for creature in creatures),
+            "challenges": self.latest["challenges"] + sum(creature.challenges for creature in creatures),
+            "search_seconds": round(seconds, 3),
+            "creatures": len(self.measures),
+            "bodies": len(self.bodies),
+            "survivors": len(survivors),
+            "best_fitness": max(fitness, default=None),
+            "median_fitness": float(np.median(fitness)) if survivors else None,
+            "diversity": float(np.sqrt(shapes.var(axis=0).sum())) if survivors else None,
+        }
+        self.book.add(creatures, self.latest)
+
+    def finalists(self, count: int) -> list[Creature]:
+        """The fittest creature of each of the best bodies."""
+        ranked = sorted((row for row in self.measures if row["fitness"] is not None), key=lambda row: -row["fitness"])
+        best: dict[str, int] = {}
+        for row in ranked:
+            best.setdefault(row["body"], row["number"])
+        return [self.book[number] for number in list(best.values())[:count]]

@@ -1,0 +1,47 @@
+"""The figures of an evolution."""
+
+import numpy as np
+
+from evorobo.jobs.base import Runner
+from evorobo.jobs.evolution.life import Habitat
+from evorobo.jobs.evolution.lineage import Lineage
+from evorobo.jobs.evolution.result import EvolutionResult
+from evorobo.physics import BulletEngine
+from evorobo.report.animation import gif
+from evorobo.report.curves import evolution_figure
+from evorobo.report.portraits import Portrait, ancestry_figure, gallery_figure
+from evorobo.report.style import png
+from evorobo.report.walks import creature_walk
+from evorobo.search import Grid
+from evorobo.store import RunFolder
+from evorobo.store.creatures import Creature
+
+ANCESTORS = 8
+
+
+def draw(champion: Creature, lineage: Lineage, grid: Grid, habitat: Habitat, folder: RunFolder, runner: Runner) -> None:
+    def portrait(creature: Creature, title: str) -> Portrait:
+        return Portrait(creature.learned.built(habitat.kit).robot, f"{title}: {creature.speed_m_s:.2f} m/s")
+
+    with runner.progress("Drawing", 2) as advance:
+        best: dict[tuple[int, ...], int] = {}
+        for row in sorted(
+            (row for row in lineage.measures if row["fitness"] is not None), key=lambda row: row["fitness"]
+        ):
+            best[tuple(grid.coordinates(np.array([row[name] for name in lineage.descriptors])))] = row["number"]
+        niches = {cell: portrait(lineage.book[number], f"No. {number}") for cell, number in best.items()}
+        folder.write("gallery.png", png(gallery_figure(niches, grid.bins, lineage.descriptors)))
+
+        line = list({creature.body: creature for creature in lineage.book.ancestry(champion.number)}.values())
+        line.sort(key=lambda creature: creature.number)
+        shown = [line[n] for n in np.unique(np.linspace(0, len(line) - 1, ANCESTORS).round().astype(int))]
+        folder.write("ancestry.png", png(ancestry_figure([portrait(c, f"Generation {c.generation}") for c in shown])))
+        folder.write("progress.png", png(evolution_figure(EvolutionResult(folder.path).metrics)))
+        advance(1, "pictures")
+
+        built = champion.learned.built(habitat.kit)
+        walk = creature_walk(
+            f"Champion, no. {champion.number}", BulletEngine(built.robot, habitat.world), built, habitat.episode
+        )
+        folder.write("champion.gif", gif([walk], runner.workers, width=400))
+        advance(2, "pictures")

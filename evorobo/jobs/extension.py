@@ -1,0 +1,30 @@
+"""Gives a search a larger budget."""
+
+from evorobo.errors import InputError
+from evorobo.jobs.base import Job, Runner
+from evorobo.jobs.checkpoint import CHECKPOINT
+from evorobo.jobs.evolution.job import EvolutionJob
+from evorobo.jobs.experiment_file import Values, experiment_text
+from evorobo.jobs.repertoire import RepertoireJob
+from evorobo.settings import read_toml
+from evorobo.store import EXPERIMENT, SUMMARY, RunFolder
+
+
+def extend(folder: RunFolder, job: Job, budgets: Values, runner: Runner) -> None:
+    """The budgets are new totals. One that is None no longer applies."""
+    if not isinstance(job, RepertoireJob | EvolutionJob) or job.seeds > 1:
+        raise InputError(f"{folder.path} is not a single run of repertoire or evolve, so it cannot be extended")
+    if isinstance(job, EvolutionJob):
+        job.habitat(runner)  # Without its fitness the run could not finish again.
+    elif folder.has(SUMMARY) and not folder.has(CHECKPOINT):
+        raise InputError(f"{folder.path} has no {CHECKPOINT}, so its search cannot go on")
+    given = {key: value for key, value in budgets.items() if value is not None}
+    totals = job.parse(given).model_dump(include=set(given))
+    for key, total in totals.items():
+        if total < (getattr(job, key) or 0):
+            raise InputError(f"{key} is the new total, so it must be at least {getattr(job, key):,}, got {total:,}")
+    kept = {
+        key: value for key, value in read_toml(folder.path / EXPERIMENT).items() if key not in (*budgets, "versions")
+    }
+    folder.remove(SUMMARY)
+    folder.write(EXPERIMENT, experiment_text(kept | totals).encode())

@@ -1,0 +1,90 @@
+"""A robot as files for other tools. Each format gives its files' contents by name."""
+
+import csv
+import io
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from evorobo.physics import BulletEngine
+from evorobo.physics.surface import starting_height
+from evorobo.robot import Box, Capsule, Cylinder, Pose, Robot, Shape, Sphere, World
+from evorobo.robot.files import robot_files
+from evorobo.robot.mjcf_writer import mjcf_text
+
+Files = dict[str, bytes]
+
+
+def urdf(robot: Robot, world: World) -> Files:
+    """Standard URDF has no capsule, so each becomes a cylinder and two spheres."""
+    links = (
+        replace(link, shapes=tuple(part for shape in link.shapes for part in _standard(shape))) for link in robot.links
+    )
+    return {f"robot{suffix}": text.encode() for suffix, text in robot_files(replace(robot, links=tuple(links))).items()}
+
+
+def _standard(shape: Shape) -> list[Shape]:
+    if not isinstance(shape, Capsule):
+        return [shape]
+    ends = (Sphere(shape.radius, shape.pose @ Pose((0.0, 0.0, side * shape.length / 2))) for side in (1, -1))
+    return [Cylinder(shape.radius, shape.length, shape.pose), *ends]
+
+
+def mjcf(robot: Robot, world: World) -> Files:
+    flat = World(friction=world.friction, gravity=world.gravity, slope_degrees=world.slope_degrees)
+    return {"robot.xml": mjcf_text(robot, flat, starting_height(robot, flat), BulletEngine.usual_rate).encode()}
+
+
+def stl(robot: Robot, world: World) -> Files:
+    """A closed mesh in millimetres for each different part, how many are needed, and where each goes."""
+    meshes: Files = {}
+    places = []
+    for link, position, rotation in zip(robot.links, *robot.link_poses(robot.rest), strict=True):
+        for shape in link.shapes:
+            name, mesh, axes = _part(shape)
+            meshes[name] = mesh
+            pose = Pose.from_matrix(position, rotation) @ shape.pose @ Pose.from_matrix((0, 0, 0), axes)
+            places.append(
+                [name, _text(link.name), *np.round([*np.multiply(pose.xyz, 1000), *np.degrees(pose.rpy)], 2) + 0.0]
+            )
+    servos = [f"servo {j.servo.max_torque:g} N m {j.servo.max_speed:g} rad/s" for j in robot.joints]
+    needed = [name for name, *_ in places] + servos
+    return meshes | {
+        "parts.csv": _csv(["part", "count"], [[name, needed.count(name)] for name in dict.fromkeys(needed)]),
+        "assembly.csv": _csv(["part", "link", "x_mm", "y_mm", "z_mm", "roll_deg", "pitch_deg", "yaw_deg"], places),
+    }
+
+
+def _part(shape: Shape) -> tuple[str, bytes, np.ndarray]:
+    """Its file's name and content, and the mesh's axes within the shape. A box lies with its longest side along x."""
+    from trimesh import creation
+
+    order = np.argsort(shape.half, kind="stable")[::-1] if isinstance(shape, Box) else np.arange(3)
+    axes = np.eye(3)[:, order]
+    sides = np.round(2000 * np.array(shape.half)[order], 2)
+    match shape:
+        case Box():
+            mesh = creation.box(sides)
+        case Sphere():
+            mesh = creation.icosphere(radius=sides[0] / 2)
+        case Cylinder():
+            mesh = creation.cylinder(sides[0] / 2, sides[2])
+        case Capsule():
+            mesh = creation.capsule(sides[2] - sides[0], sides[0] / 2, count=[32, 32])
+    name = f"{type(shape).__name__.lower()}-{'x'.join(f'{side:g}' for side in sides)}.stl"
+    return name, mesh.export(file_type="stl"), axes * np.linalg.det(axes)
+
+
+def _text(name: str) -> str:
+    """A spreadsheet would take a name such as =A1 for a formula."""
+    return name if name[0].isalnum() else f"'{name}"
+
+
+def _csv(header: list[str], rows: list[list[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([header, *rows])
+    return text.getvalue().encode()
+
+
+FORMATS: dict[str, Callable[[Robot, World], Files]] = {"urdf": urdf, "mjcf": mjcf, "stl": stl}
