@@ -14,7 +14,7 @@ Floats = NDArray[np.float32]
 CONTROL_RATE = 60  # Ticks a second. A brain thinks once a tick.
 
 # Where each sensor starts. The first four are vectors in the torso's axes: which way is up, the world's x axis, the
-# angular velocity, and the direction to the goal. Then come each foot's touch, each joint's angle and each joint's speed.
+# angular velocity, and the direction to the goal. Then come the feet's touch, the joints' angles and their speeds.
 UP, FORWARD, GYRO, GOAL, TOUCH = 0, 3, 6, 9, 12
 
 Think = Callable[[int, Floats, Floats, Floats, Floats, Floats], None]

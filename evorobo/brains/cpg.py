@@ -1,8 +1,9 @@
 """A central pattern generator: an oscillator for each joint, coupled along the body's tree.
 
-An oscillator is a point z on the unit circle that turns at the common frequency. It is drawn towards its parent joint's,
-and those on the torso towards a central one. Joint j aims at `offset + a Re z + b Im z`, so (a, b) sets its amplitude and
-phase. With feedback, a joint that is held back shifts its oscillator, and the heading scales its amplitude.
+An oscillator is a point z on the unit circle that turns at the common frequency. It is drawn towards its parent
+joint's, and those on the torso towards a central one. A joint aims at `offset + a Re z + b Im z`, so (a, b) sets its
+amplitude and phase. With feedback, a joint that is held back shifts its oscillator, and the goal's bearing scales
+its amplitude.
 """
 
 import numpy as np

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from evorobo.brains.base import CONTROL_RATE
 from evorobo.robot import Robot
 
-SLOWEST, FASTEST = 0.6, 2.0  # Hz
+SLOWEST, FASTEST = 0.5, 1.5  # Hz
 USED_RANGE = 0.95  # Of a joint's range, so that a brain never drives it against its stops.
 
 

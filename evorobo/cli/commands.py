@@ -113,7 +113,7 @@ def evolve(
     brain: Annotated[
         str | None, Option(metavar="NAME", help="cpg, the default; cpg-feedback, neural or hyperneat.")
     ] = None,
-    evaluations: Annotated[str | None, Option(metavar="N", help="Episodes in all. Default: 270,000.")] = None,
+    evaluations: Annotated[str | None, Option(metavar="N", help="Episodes in all. Default: 350,000.")] = None,
     minutes: Annotated[float | None, Option(metavar="M", help="A budget in time, for the search.")] = None,
     fitness: Annotated[
         str | None, Option(metavar="NAME", help="speed, forward, efficiency or FILE.py:FUNCTION.")

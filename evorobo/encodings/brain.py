@@ -114,7 +114,7 @@ BrainGenome = JointGenes | Painter
 
 
 def random_brain(kind: BrainKind, robot: Robot, rng: Generator) -> BrainGenome:
-    tempo = rng.uniform(0.2, 0.6)
+    tempo = rng.uniform(0.4, 0.9)
     if kind != "hyperneat":
         return JointGenes(kind=kind, tempo=tempo, joints={}).fitted(robot, rng)
     return Painter(tempo=tempo, network=Cppn.random(PaintedNetwork.INPUTS, SYNAPSES, rng, density=0.4, hidden=2))

@@ -16,20 +16,20 @@ from evorobo.settings import Count
 from evorobo.store import RunFolder, Summary
 from evorobo.tasks import CHALLENGES, Challenge
 
-GENERATIONS = 50
+GENERATIONS = 40
 Case = tuple[str | int, World, int]  # A shipped robot or a random body's number, the world, and the search's seed.
 
 
 class AgreementJob(Job):
     kind: Literal["agreement"] = "agreement"
     robots: tuple[Literal["hexapod", "quadruped", "biped", "snake"], ...] = ("hexapod", "quadruped")
-    searches: int = Field(4, ge=1, le=100)  # For each robot. A random body gets one.
-    evaluations: Count = Field(50_000, ge=GENERATIONS)
+    searches: int = Field(3, ge=1, le=100)  # For each robot. A random body gets one.
+    evaluations: Count = Field(30_000, ge=GENERATIONS)
     bodies: int = Field(20, ge=0, le=1000)
-    body_evaluations: Count = Field(10_000, ge=GENERATIONS)
+    body_evaluations: Count = Field(6_000, ge=GENERATIONS)
     worlds: tuple[World, ...] = Field((World(terrain=Flat()), World(terrain=Rough())), min_length=1)
     challenges: tuple[Challenge, ...] = CHALLENGES
-    confirm: Confirmation = Confirmation(random=25, best=5)
+    confirm: Confirmation = Confirmation(random=20, best=5)
 
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
         bodies = [(body, self.seed) for body in range(self.seed * self.bodies, (self.seed + 1) * self.bodies)]

@@ -27,7 +27,7 @@ class UserFitness:
             raise InputError(f"the fitness {self.label} failed with {type(error).__name__}: {error}") from error
         if fitness.shape != (len(rollout),):
             raise InputError(
-                f"the fitness {self.label} must give a number for each episode, shape {(len(rollout),)}, got {fitness.shape}"
+                f"the fitness {self.label} gave shape {fitness.shape} for {len(rollout)} episodes; give one number each"
             )
         return np.where(np.isfinite(fitness), fitness, np.nan)
 

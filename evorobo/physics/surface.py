@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evorobo.physics.buoyancy import floating_height
-from evorobo.robot import Array, Box, Capsule, Cylinder, Flat, Robot, Shape, Sphere, Water, World
+from evorobo.robot import Array, Box, Capsule, Cylinder, Flat, Robot, Rough, Shape, Sphere, Water, World
 
 POINTS_PER_SIZE = 12  # Uneven ground can poke between a shape's corners, so edges get points this far apart.
 
@@ -22,7 +22,12 @@ class Point(NamedTuple):
 
 
 def spacing(robot: Robot, world: World) -> float:
-    return math.inf if isinstance(world.terrain, Flat) else robot.size / POINTS_PER_SIZE
+    match world.terrain:
+        case Flat() | Water():
+            return math.inf
+        case Rough() as rough:
+            return max(robot.size / POINTS_PER_SIZE, rough.spacing / 2)
+    return robot.size / POINTS_PER_SIZE
 
 
 @lru_cache(512)  # Building an engine asks several times for each shape.

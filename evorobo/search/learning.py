@@ -15,7 +15,7 @@ FINALISTS = 8  # They fit one block of lanes, so challenging them costs no more 
 class Learned(NamedTuple):
     genome: Genomes
     fitness: float  # The lowest in any condition. NaN if all were void.
-    descriptors: NDArray[np.floating]  # From its first episode.
+    descriptors: NDArray[np.floating]  # From that same episode.
     challenges: int
 
 
@@ -30,12 +30,13 @@ def learn(task: Task, start: Genomes, episodes: int, rng: np.random.Generator) -
         genomes = np.r_[genomes, children]
         fitness, descriptors = np.r_[fitness, scores.fitness], np.r_[descriptors, scores.descriptors]
     finalists = _ranked(fitness)[: min(FINALISTS, 1 + episodes // BATCH)]
-    lowest = fitness[finalists]
+    genomes, fitness, descriptors = genomes[finalists], fitness[finalists], descriptors[finalists]
     for condition in range(1, task.challenges + 1):
-        lowest = np.minimum(lowest, task.evaluate(genomes[finalists], seeds[finalists], condition).fitness)
-    best = _ranked(lowest)[0]
-    winner = finalists[best]
-    return Learned(genomes[winner], float(lowest[best]), descriptors[winner], task.challenges * len(finalists))
+        scores = task.evaluate(genomes, seeds[finalists], condition)
+        worse = scores.fitness < fitness
+        descriptors[worse], fitness = scores.descriptors[worse], np.minimum(fitness, scores.fitness)
+    best = _ranked(fitness)[0]
+    return Learned(genomes[best], float(fitness[best]), descriptors[best], task.challenges * len(finalists))
 
 
 def _ranked(fitness: NDArray[np.floating]) -> Indices:

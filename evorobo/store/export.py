@@ -9,7 +9,7 @@ import numpy as np
 
 from evorobo.physics import BulletEngine
 from evorobo.physics.surface import starting_height
-from evorobo.robot import Box, Capsule, Cylinder, Pose, Robot, Shape, Sphere, World
+from evorobo.robot import Box, Capsule, Cylinder, Flat, Pose, Robot, Shape, Sphere, World
 from evorobo.robot.files import robot_files
 from evorobo.robot.mjcf_writer import mjcf_text
 
@@ -32,7 +32,7 @@ def _standard(shape: Shape) -> list[Shape]:
 
 
 def mjcf(robot: Robot, world: World) -> Files:
-    flat = World(friction=world.friction, gravity=world.gravity, slope_degrees=world.slope_degrees)
+    flat = world.model_copy(update={"terrain": Flat()})
     return {"robot.xml": mjcf_text(robot, flat, starting_height(robot, flat), BulletEngine.usual_rate).encode()}
 
 

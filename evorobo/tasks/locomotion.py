@@ -7,7 +7,7 @@ from pydantic import Field
 
 from evorobo.brains import CONTROL_RATE, Brain
 from evorobo.physics import Engine, Episode, Rollout
-from evorobo.robot import Array, Robot
+from evorobo.robot import Array, Flat, Robot, Rough
 from evorobo.search import Genomes, Scores
 from evorobo.search.base import Indices
 from evorobo.settings import Settings
@@ -21,10 +21,14 @@ class Challenge(Settings):
 
     rate: int = Field(240, ge=CONTROL_RATE, le=6000, multiple_of=CONTROL_RATE)
     friction: float = Field(1.0, gt=0, le=3)  # Times the world's.
+    bumps: float = Field(0.0, ge=0, le=0.1)  # Flat ground gets bumps this high, in metres.
 
     def applied(self, engine: Engine) -> Engine:
         world = engine.worlds[0]
-        return engine.at(world.model_copy(update={"friction": world.friction * self.friction}), self.rate)
+        terrain = Rough(height=self.bumps) if self.bumps and isinstance(world.terrain, Flat) else world.terrain
+        return engine.at(
+            world.model_copy(update={"friction": world.friction * self.friction, "terrain": terrain}), self.rate
+        )
 
 
 CHALLENGES = Challenge(rate=180, friction=0.8), Challenge(rate=360, friction=1.2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import product
 
 import numpy as np
 from pydantic import Field
@@ -17,22 +18,27 @@ from evorobo.tasks.locomotion import judge
 from evorobo.tasks.pace import LONG_SECONDS, pace
 
 FRICTION_SPREAD = 0.05
+FIRST_FRESH_WORLD = 3  # World 0 is the search's own.
 
 
 class Finals(Settings):
-    finalists: int = Field(12, ge=1, le=1000)
+    finalists: int = Field(16, ge=1, le=1000)
     fresh_episodes: int = Field(4, ge=1, le=1000)
     seconds: float = Field(LONG_SECONDS, ge=1, le=600)  # Of each episode, so that a gait must last to win.
 
     def hold(
         self, finalists: Sequence[Creature], habitat: Habitat, folder: RunFolder, runner: Runner
     ) -> tuple[Creature, Summary]:
+        """Each finalist walks once. The best quarter walk twice more, in other worlds, and count at their lowest."""
         tag = "-".join(str(creature.number) for creature in finalists)  # An extended run has other finalists.
-        rows = runner.rows("Finals", partial(self._trial, habitat), [(c, 0) for c in finalists], folder, tag)
+        trial = partial(self._trial, habitat)
+        rows = runner.rows("Heats", trial, [(creature, 0) for creature in finalists], folder, tag)
+        leaders = sorted(finalists, key=lambda creature: -_lowest(creature, rows))[: -(-len(finalists) // 4)]
+        rows += runner.rows("Finals", trial, list(product(leaders, range(1, FIRST_FRESH_WORLD))), folder, tag)
         folder.write_table("finals.csv", rows)
-        champion = finalists[int(np.argmax(np.nan_to_num(np.array([r["fitness"] for r in rows], float), nan=-np.inf)))]
-        cases = [(champion, n + 1) for n in range(self.fresh_episodes)]
-        fresh = runner.rows("Champion", partial(self._trial, habitat), cases, folder, tag)
+        champion = max(leaders, key=lambda creature: _lowest(creature, rows))
+        cases = [(champion, FIRST_FRESH_WORLD + n) for n in range(self.fresh_episodes)]
+        fresh = runner.rows("Champion", trial, cases, folder, tag)
         confirmed, sustained = (
             float(np.median([row[key] for row in fresh])) for key in ("confirmed_m_s", "sustained_m_s")
         )
@@ -51,6 +57,7 @@ class Finals(Settings):
         fitness = float(judge(whole, habitat.fitness, robot)[0])
         return {
             "creature": creature.number,
+            "world": variant,
             "searched_m_s": creature.speed_m_s,
             "fitness": None if np.isnan(fitness) else fitness,
             "confirmed_m_s": 0.0 if start.blown_up[0] else float(pace(start)[0]),
@@ -58,8 +65,13 @@ class Finals(Settings):
         }
 
 
+def _lowest(creature: Creature, rows: list[Summary]) -> float:
+    scores = (row["fitness"] for row in rows if row["creature"] == creature.number)
+    return float(min(-np.inf if score is None else score for score in scores))
+
+
 def _varied(world: World, rng: np.random.Generator) -> World:
-    """A world that neither the search nor the choice of champion has seen."""
+    """With slightly different friction and, on rough ground, other bumps."""
     terrain = world.terrain
     if isinstance(terrain, Rough):
         terrain = terrain.model_copy(update={"seed": int(rng.integers(2**31))})

@@ -29,9 +29,11 @@ from evorobo.search.populations import Niches, Population, ProtectedYoung
 from evorobo.settings import Count, read_toml
 from evorobo.store import RunFolder, Summary
 from evorobo.store.creatures import CREATURES, CreatureBook
-from evorobo.tasks import CHALLENGES, Challenge
+from evorobo.tasks import Challenge
 
-EVALUATIONS = 270_000
+EVALUATIONS = 350_000
+# Perfectly flat ground lets a narrow body balance where any real one would topple.
+CHALLENGES = Challenge(rate=180, friction=0.8, bumps=0.005), Challenge(rate=600, friction=1.2)
 # PyBullet is slow, so it gets short lives and small generations, which keep checkpoints close together.
 BY_ENGINE = {"lanes": {"learning": 192, "batch_size": 16}, "bullet": {"learning": 16, "batch_size": 2}}
 
@@ -102,7 +104,7 @@ class EvolutionJob(Job):
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
         habitat, grid = self.habitat(runner), Grid(len(self.descriptors), self.bins)
         population: Population = Niches(grid) if self.search == "map-elites" else ProtectedYoung(self.population)
-        lineage = Lineage(CreatureBook(folder.path / CREATURES), population, self.descriptors)
+        lineage = Lineage(CreatureBook(folder.path / CREATURES), population, self.descriptors, grid)
         if self._episodes(lineage):
             self._search(habitat, lineage, runner)
         folder.write_table(METRICS, lineage.book.generations())
@@ -117,7 +119,7 @@ class EvolutionJob(Job):
         if self.pictures:
             from evorobo.jobs.evolution.pictures import draw
 
-            draw(champion, lineage, grid, habitat, folder, runner)
+            draw(champion, lineage, habitat, folder, runner)
         totals = {
             key: lineage.latest[key] for key in ("evaluations", "challenges", "search_seconds", "creatures", "bodies")
         }

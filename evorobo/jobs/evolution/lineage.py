@@ -8,13 +8,16 @@ import numpy as np
 from evorobo.encodings.creature import Genome
 from evorobo.encodings.morphology import Trait
 from evorobo.jobs.evolution.life import Birth
+from evorobo.search import Grid
 from evorobo.search.populations import Member, Population
 from evorobo.store.creatures import TRAITS, Creature, CreatureBook, Record
 
+FINALISTS_PER_NICHE = 2
+
 
 class Lineage:
-    def __init__(self, book: CreatureBook, population: Population, descriptors: Sequence[Trait]) -> None:
-        self.book, self.population, self.descriptors = book, population, descriptors
+    def __init__(self, book: CreatureBook, population: Population, descriptors: Sequence[Trait], grid: Grid) -> None:
+        self.book, self.population, self.descriptors, self.grid = book, population, descriptors, grid
         self.measures: list[Record] = []
         self.bodies: set[str] = set()
         book.create()
@@ -70,10 +73,16 @@ class Lineage:
         }
         self.book.add(creatures, self.latest)
 
-    def finalists(self, count: int) -> list[Creature]:
-        """The fittest creature of each of the best bodies."""
+    def niches(self) -> dict[tuple[int, ...], list[Record]]:
+        """For each niche, the fittest creature of each of its bodies, best first."""
         ranked = sorted((row for row in self.measures if row["fitness"] is not None), key=lambda row: -row["fitness"])
-        best: dict[str, int] = {}
+        niches: dict[tuple[int, ...], dict[str, Record]] = {}
         for row in ranked:
-            best.setdefault(row["body"], row["number"])
-        return [self.book[number] for number in list(best.values())[:count]]
+            cell = self.grid.coordinates(np.array([row[name] for name in self.descriptors]))
+            niches.setdefault(tuple(cell.tolist()), {}).setdefault(row["body"], row)
+        return {cell: list(bodies.values()) for cell, bodies in niches.items()}
+
+    def finalists(self, count: int) -> list[Creature]:
+        """Few from any one niche, as close relatives tend to fail in PyBullet together."""
+        rows = [row for bodies in self.niches().values() for row in bodies[:FINALISTS_PER_NICHE]]
+        return [self.book[row["number"]] for row in sorted(rows, key=lambda row: -row["fitness"])[:count]]

@@ -12,25 +12,20 @@ from evorobo.report.curves import evolution_figure
 from evorobo.report.portraits import Portrait, ancestry_figure, gallery_figure
 from evorobo.report.style import png
 from evorobo.report.walks import creature_walk
-from evorobo.search import Grid
 from evorobo.store import RunFolder
 from evorobo.store.creatures import Creature
 
 ANCESTORS = 8
 
 
-def draw(champion: Creature, lineage: Lineage, grid: Grid, habitat: Habitat, folder: RunFolder, runner: Runner) -> None:
+def draw(champion: Creature, lineage: Lineage, habitat: Habitat, folder: RunFolder, runner: Runner) -> None:
     def portrait(creature: Creature, title: str) -> Portrait:
         return Portrait(creature.learned.built(habitat.kit).robot, f"{title}: {creature.speed_m_s:.2f} m/s")
 
     with runner.progress("Drawing", 2) as advance:
-        best: dict[tuple[int, ...], int] = {}
-        for row in sorted(
-            (row for row in lineage.measures if row["fitness"] is not None), key=lambda row: row["fitness"]
-        ):
-            best[tuple(grid.coordinates(np.array([row[name] for name in lineage.descriptors])))] = row["number"]
+        best = {cell: rows[0]["number"] for cell, rows in lineage.niches().items()}
         niches = {cell: portrait(lineage.book[number], f"No. {number}") for cell, number in best.items()}
-        folder.write("gallery.png", png(gallery_figure(niches, grid.bins, lineage.descriptors)))
+        folder.write("gallery.png", png(gallery_figure(niches, lineage.grid.bins, lineage.descriptors)))
 
         line = list({creature.body: creature for creature in lineage.book.ancestry(champion.number)}.values())
         line.sort(key=lambda creature: creature.number)

@@ -3,26 +3,28 @@
 import numpy as np
 
 from evorobo.physics.bullet.client import Client
-from evorobo.robot import Array, Flat, Rough, Steps, World
+from evorobo.robot import Array, Box, Flat, Robot, Rough, Steps, World
 from evorobo.robot.world import TILE
 
-FAR = 200.0  # The stairs' half width, and their landing's length.
+FAR, DEPTH = 1000.0, 10.0  # How far the ground reaches to each side, and down.
 
 
 class Ground:
-    def __init__(self, client: Client, world: World) -> None:
+    def __init__(self, client: Client, world: World, robot: Robot) -> None:
         self.client, self.terrain = client, world.terrain
         self.bodies: list[int] = []
         match world.terrain:
+            case Flat() if any(isinstance(shape, Box) for link in robot.links[1:] for shape in link.shapes):
+                # On PyBullet's plane a box lands one corner at a time, which kicks it sideways. On a box it lands square.
+                self._slab(-FAR, 2 * FAR, 0.0)
             case Flat():
-                self._add(client.createCollisionShape(client.GEOM_PLANE), (0, 0, 0))
+                self._add(client.createCollisionShape(client.GEOM_PLANE), (0, 0, 0))  # Faster.
             case Steps() as stairs:
-                self._add(client.createCollisionShape(client.GEOM_PLANE), (0, 0, 0))
+                self._slab(-FAR, 2 * FAR, 0.0)
                 for n in range(stairs.count):
                     # Each block runs on under the next, which leaves no seam for a foot to catch on.
                     length = FAR if n == stairs.count - 1 else 2 * stairs.run
-                    box = client.createCollisionShape(client.GEOM_BOX, halfExtents=(length / 2, FAR, 0.5))
-                    self._add(box, (stairs.start + n * stairs.run + length / 2, 0, (n + 1) * stairs.rise - 0.5))
+                    self._slab(stairs.start + n * stairs.run, length, (n + 1) * stairs.rise)
             case Rough() as rough:
                 heights = np.pad(np.tile(rough.grid()[:-1, :-1], (2, 2)), (0, 1), mode="wrap")
                 field = client.createCollisionShape(
@@ -35,6 +37,10 @@ class Ground:
                 self._add(field, (0, 0, (heights.min() + heights.max()) / 2))  # PyBullet centres it on all three axes.
         for body in self.bodies:
             client.changeDynamics(body, -1, lateralFriction=world.friction)
+
+    def _slab(self, start: float, length: float, top: float) -> None:
+        box = self.client.createCollisionShape(self.client.GEOM_BOX, halfExtents=(length / 2, FAR, DEPTH / 2))
+        self._add(box, (start + length / 2, 0, top - DEPTH / 2))
 
     def _add(self, shape: int, position: tuple[float, float, float]) -> None:
         self.bodies.append(self.client.createMultiBody(0, shape, basePosition=position))

@@ -23,7 +23,7 @@ class Scene:
         client.setPhysicsEngineParameter(
             fixedTimeStep=1 / rate, numSolverIterations=SOLVER_ITERATIONS, deterministicOverlappingPairs=1
         )
-        self.ground = Ground(client, world)
+        self.ground = Ground(client, world, robot)
         self.body = body = Body(client, robot, starting_height(robot, world) + clearance, self_collision)
         self.water = None
         if isinstance(world.terrain, Water):
