@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from evorobo.brains import CONTROL_RATE
+from evorobo.brains import CONTROL_RATE, Cpg
 from evorobo.physics import Rollout
 from evorobo.robot import Box, Inertia, Joint, Link, Pose, Robot, Servo
 
@@ -53,3 +53,15 @@ def heavier(robot, factor):
 
 def random_genomes(count, genes=36, seed=0):
     return np.random.default_rng(seed).random((count, genes))
+
+
+def think(brain, genes, ticks, feel=lambda tick, sensors, targets: None):
+    """A brain's targets at each tick, with no body. `feel` may set its sensors."""
+    sizes = 100, brain.memory_size, len(brain.wiring) if isinstance(brain, Cpg) else len(brain.wiring) // 2
+    sensors, memory, targets = (np.zeros((size, 1), np.float32) for size in sizes)
+    parameters, history = brain.decode(np.array([genes])).T.copy(), []
+    for tick in range(ticks):
+        feel(tick, sensors, targets)
+        brain.think(tick, brain.wiring, parameters, sensors, memory, targets)
+        history.append(targets[:, 0].copy())
+    return np.array(history)

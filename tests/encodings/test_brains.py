@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from builders import think
+
+from evorobo.brains import Cpg, Network
+from evorobo.brains.base import TOUCH, UP
+from evorobo.brains.network import SYNAPSES
+from evorobo.encodings import BODIES, Kit, Tree
+from evorobo.encodings.brain import random_brain
+from evorobo.encodings.creature import Genome, offspring, random_creature
+from evorobo.physics import BulletEngine, Episode, LaneEngine
+
+BRAINS = "cpg", "cpg-feedback", "neural", "hyperneat"
+REACH = 0.95 * np.pi / 3
+
+
+def tree(**limbs):
+    """Each limb is a chain of hinges with these names."""
+
+    def chain(names):
+        return {"name": names[0], "kind": "pitch", "children": {"front": chain(names[1:])} if names[1:] else {}}
+
+    return Tree.parse({"children": {face: chain(names) for face, names in limbs.items()}}).grown().robot
+
+
+def test_a_cpg_is_a_sine_wave_with_the_genes_tempo_amplitude_and_phase():
+    genes = [1.0, 0.75, 0.5, 0.5, 0.5, 0.1, 0.625]
+    phase = 2 * np.pi * 1.5 * np.arange(600) / 60
+    expected = REACH * np.c_[0.5 * np.cos(phase), -0.8 * np.sin(phase) + 0.2].clip(-1, 1)
+    np.testing.assert_allclose(think(Cpg(tree(front="ab")), genes, 600), expected, atol=2e-3)
+
+
+def test_a_disturbed_oscillator_moves_its_children_and_falls_back_into_step():
+    robot = tree(front="ab", back="c")
+    genes = [0.5, 1, 0.5, 0.5, 1, 0.5, *[1, 0.5, 0.5, 0.5, 0.5] * 2]
+    brain = Cpg(robot, feedback=True)
+    free = think(Cpg(robot), [0.5, *[1, 0.5, 0.5] * 3], 300)
+
+    def held_back_at_first(tick, sensors, targets):
+        sensors[TOUCH] = targets[0] - (0.5 if tick < 40 else 0)
+
+    difference = np.abs(think(brain, genes, 300, held_back_at_first) - free)
+    assert difference[:60].max(axis=0)[:2].min() > 0.1
+    assert difference[:, 2].max() < 1e-5
+    assert difference[-60:].max() < 1e-3
+
+
+def test_a_network_settles_where_its_equations_say():
+    genes = dict.fromkeys(SYNAPSES, 0.5) | {"bias": 0.6, "interneuron": 0.9, "pitch": 0.8}
+
+    def tilted(tick, sensors, targets):
+        sensors[UP] = 0.4
+
+    def squash(x):
+        return x / np.sqrt(1 + x * x)
+
+    final = think(Network(tree(front="a")), [0.5, *genes.values()], 200, tilted)[-1, 0]
+    assert final == pytest.approx(REACH * squash(0.5 + 2 * squash(1.5 * 0.4)), abs=1e-4)
+
+
+@pytest.mark.parametrize("kind", BRAINS)
+def test_a_limb_that_survives_keeps_its_control(kind):
+    rng, before, after = np.random.default_rng(0), tree(left="ab", right="c"), tree(front="xy", left="ab")
+    parent = random_brain(kind, before, rng)
+    child = parent.fitted(after, rng)
+    old, new = (
+        think(genome.brain(robot), genome.genes(robot), 100) for genome, robot in ((parent, before), (child, after))
+    )
+    np.testing.assert_allclose(new[:, 2:], old[:, :2], atol=1e-6)
+    assert np.ptp(new, axis=0).min() > 0
+
+
+@pytest.mark.parametrize("encoding", BODIES)
+def test_most_joints_keep_their_names_in_a_child(encoding):
+    rng, shares = np.random.default_rng(0), []
+    for _ in range(15):
+        parent, body = random_creature(encoding, "cpg", Kit(), rng)
+        child, new = offspring(parent, None, True, Kit(), rng)
+        assert new.fingerprint != body.fingerprint
+        shared = set(parent.brain.joints) & set(child.brain.joints)
+        shares.append(len(shared) / min(body.hinges, new.hinges))
+    assert np.median(shares) > 0.7
+
+
+@pytest.mark.parametrize("encoding", BODIES)
+@pytest.mark.parametrize("kind", BRAINS)
+def test_every_brain_drives_every_body_alike_in_both_engines(encoding, kind):
+    genome, _ = random_creature(encoding, kind, Kit(max_modules=10), np.random.default_rng(1))
+    robot, brain, genes = Genome.from_json(genome.to_json()).built(Kit())
+    lanes, bullet = (
+        e(robot).run(brain, genes[None], Episode(seconds=1), joints=True) for e in (LaneEngine, BulletEngine)
+    )
+    assert np.ptp(bullet.angles, axis=1).max() > 0.1
+    assert np.median(np.abs(lanes.angles - bullet.angles)) < 0.02

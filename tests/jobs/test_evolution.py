@@ -1,0 +1,212 @@
+import csv
+import json
+import shutil
+
+import mujoco
+import numpy as np
+import pybullet
+import pytest
+import trimesh
+import yourdfpy
+from PIL import Image
+
+import evorobo
+from evorobo import InputError
+from evorobo.jobs.evolution.lineage import Lineage
+from evorobo.physics import BulletEngine, Episode
+from evorobo.robot import damaged, load_robot
+from evorobo.tasks.pace import pace
+
+QUIET = {"workers": 1, "progress": False}
+TINY = QUIET | {"learning": 8, "batch_size": 4, "founders": 4, "pictures": False, "kit": {"max_modules": 8}}
+TINY |= {"episode": {"seconds": 1}, "finals": {"finalists": 1, "fresh_episodes": 1, "seconds": 1}}
+
+
+@pytest.fixture(scope="module")
+def evolved(tmp_path_factory):
+    finals = {"finalists": 5, "fresh_episodes": 1, "seconds": 6}
+    settings = {"learning": 96, "batch_size": 8, "founders": 16, "kit": {"max_modules": 10}, "finals": finals}
+    return evorobo.evolve(evaluations=4000, out=tmp_path_factory.mktemp("evolved"), **settings, **QUIET)
+
+
+def everything(result):
+    return result.creatures.query("SELECT * FROM creatures"), result.summary | {"search_seconds": 0}
+
+
+def test_the_champion_walks_in_pybullet_and_the_records_add_up(evolved):
+    summary, champion = evolved.summary, evolved.champion
+    robot, brain, genes = evolved.built()
+    assert summary["confirmed_m_s"] > 0.1
+    assert pace(BulletEngine(robot).run(brain, genes[None], Episode())) == pytest.approx(
+        summary["confirmed_m_s"], rel=0.3
+    )
+    (totals,) = evolved.creatures.query("SELECT SUM(episodes) AS e, COUNT(DISTINCT body) AS b FROM creatures")
+    assert (totals["e"], totals["b"]) == (4000, summary["bodies"])
+    line = evolved.creatures.ancestry(champion.number)
+    assert (line[0].parent, line[-1]) == (None, champion)
+    assert set(evolved.figures) == {"ancestry", "champion", "gallery", "progress"}
+    assert (np.diff(evolved.metrics["best_fitness"]) >= 0).all()
+
+    finals = list(csv.DictReader((evolved.folder / "finals.csv").read_text().splitlines()))
+    leaders = {row["creature"] for row in finals if row["world"] != "0"}
+    lowest = {n: min(float(row["fitness"]) for row in finals if row["creature"] == n) for n in leaders}
+    assert max(lowest, key=lowest.get) == str(champion.number)
+
+
+@pytest.mark.parametrize(
+    ("body", "brain", "search"),
+    [("cppn", "hyperneat", "generational"), ("tree", "neural", "map-elites"), ("sims", "cpg-feedback", "generational")],
+)
+def test_resuming_is_exact_with_any_workers(tmp_path, monkeypatch, body, brain, search):
+    settings = TINY | {"body": body, "brain": brain, "search": search, "evaluations": 160}
+    whole = evorobo.evolve(out=tmp_path / "whole", **settings | {"workers": 2})
+    record = Lineage.record
+
+    def record_twice(self, creatures, seconds):
+        if creatures[0].generation == 3:
+            raise KeyboardInterrupt
+        record(self, creatures, seconds)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Lineage, "record", record_twice)
+        with pytest.raises(KeyboardInterrupt):
+            evorobo.evolve(out=tmp_path / "stopped", **settings)
+    assert everything(evorobo.resume(tmp_path / "stopped", **QUIET)) == everything(whole)
+
+
+@pytest.mark.parametrize("inheritance", ["lamarck", "baldwin"])
+def test_what_was_learned_is_inherited_or_not(tmp_path, inheritance):
+    result = evorobo.evolve(out=tmp_path, inheritance=inheritance, evaluations=640, **TINY | {"learning": 32})
+    to_learned, to_inborn = [], []
+    for child in (result.creatures[n] for n in range(4, 20)):
+        parent = result.creatures[child.parent]
+        for name in set(child.genome.brain.joints) & set(parent.genome.brain.joints):
+            genes = np.array(child.genome.brain.joints[name])
+            to_learned += [*abs(genes - parent.learned.brain.joints[name])]
+            to_inborn += [*abs(genes - parent.genome.brain.joints[name])]
+    near, far = (to_learned, to_inborn) if inheritance == "lamarck" else (to_inborn, to_learned)
+    assert np.mean(near) < 0.3 * np.mean(far)
+
+
+def test_a_users_fitness_is_used_and_never_loaded_by_resume(tmp_path):
+    (tmp_path / "mine.py").write_text("def tall(rollout):\n    return 7 + rollout.position[:, -1, 2]\n")
+    fitness = f"{tmp_path / 'mine.py'}:tall"
+    result = evorobo.evolve(out=tmp_path / "run", fitness=fitness, evaluations=32, **TINY | {"workers": 2})
+    assert 7 < result.champion.fitness < 7.5
+    shutil.copy(tmp_path / "mine.py", result.folder)
+    with pytest.raises(InputError, match=r"mine\.py:tall.*--fitness"):
+        evorobo.resume(result, evaluations=64, **QUIET)
+    assert evorobo.load(result).summary["evaluations"] == 32
+    assert evorobo.resume(result, evaluations=64, fitness=fitness, **QUIET).summary["evaluations"] == 64
+
+
+@pytest.mark.parametrize(
+    ("fitness", "message"),
+    [
+        (lambda r: 1 / 0, "ZeroDivisionError"),
+        (lambda r: 1.0, "one number each"),
+        (lambda r: np.full(len(r), np.nan), "NaN"),
+        ("fast", "speed, forward"),
+    ],
+)
+def test_a_bad_fitness_gets_a_message(tmp_path, fitness, message):
+    with pytest.raises(InputError, match=message):
+        evorobo.evolve(out=tmp_path, fitness=fitness, evaluations=16, **TINY)
+
+
+def test_minutes_are_a_budget(tmp_path):
+    seconds = evorobo.evolve(out=tmp_path, minutes=0.02, **TINY).metrics["search_seconds"]
+    assert seconds[-1] >= 1.2 > max(seconds[:-1], default=0)
+
+
+def test_a_run_starts_from_earlier_genomes_with_another_kit(tmp_path, evolved):
+    (tmp_path / "kit.toml").write_text("max_modules = 10\n[core]\nmass = 0.5\n")
+    settings = {"start": evolved.folder / "champion.json", "modules": tmp_path / "kit.toml", "evaluations": 8}
+    result = evorobo.evolve(out=tmp_path / "one", **settings, **TINY)
+    assert result.creatures[0].genome == evolved.champion.learned
+    assert result.summary["mass_kg"] == pytest.approx(evolved.summary["mass_kg"] + 0.25)
+    assert evorobo.evolve(out=tmp_path / "many", start=evolved, evaluations=32, **TINY).creatures[3].parent is None
+    with pytest.raises(InputError, match="has a grammar body"):
+        evorobo.evolve(start=evolved, body="tree")
+
+
+@pytest.mark.parametrize("terrain", ["rough", "steps", "water"])
+def test_other_worlds(tmp_path, terrain):
+    summary = evorobo.evolve(out=tmp_path, world={"terrain": {"kind": terrain}}, evaluations=64, **TINY).summary
+    assert summary["fitness"] == ("forward" if terrain == "steps" else "speed")
+    assert summary["confirmed_m_s"] > 0
+
+
+def test_urdf_and_mjcf_load_elsewhere_with_the_same_mass_and_joints(tmp_path, evolved):
+    robot = evolved.built().robot
+    names = [joint.name for joint in robot.joints]
+    files = evorobo.export(evolved, "urdf", tmp_path / "beast.urdf")
+    assert [path.name for path in files] == ["beast.urdf", "beast.toml", "beast.brain.json", "beast.angles.csv"]
+
+    client = pybullet.connect(pybullet.DIRECT)
+    body = pybullet.loadURDF(str(files[0]), physicsClientId=client)
+    assert [pybullet.getJointInfo(body, n, client)[1].decode() for n in range(len(names))] == names
+    assert sum(pybullet.getDynamicsInfo(body, n, client)[0] for n in range(-1, len(names))) == pytest.approx(robot.mass)
+    pybullet.disconnect(client)
+
+    model = yourdfpy.URDF.load(files[0])
+    assert model.validate()
+    assert model.actuated_joint_names == names
+    assert sum(link.inertial.mass for link in model.robot.links) == pytest.approx(robot.mass)
+
+    model = mujoco.MjModel.from_xml_path(str(evorobo.export(evolved, "mjcf", tmp_path / "mujoco")[0]))
+    assert [model.joint(n).name for n in range(1, model.njnt)] == names
+    assert (model.body_mass.sum(), model.nu) == pytest.approx((robot.mass, len(names)))
+
+    assert json.loads(files[2].read_text()) == evolved.champion.learned.to_json()
+    assert np.loadtxt(files[3], delimiter=",", skiprows=1).shape == (1801, 1 + len(names))
+    with pytest.raises(InputError, match="already exists"):
+        evorobo.export(evolved, "urdf", tmp_path / "beast.urdf")
+
+
+def test_stl_parts_are_watertight_and_assemble_into_the_robot(tmp_path, evolved):
+    evorobo.export(evolved, "stl", tmp_path)
+    robot = evolved.built().robot
+    parts, assembly = (
+        list(csv.reader((tmp_path / name).read_text().splitlines()))[1:] for name in ("parts.csv", "assembly.csv")
+    )
+    meshes = {name: trimesh.load(tmp_path / name) for name, _ in parts[:-1]}
+    assert all(mesh.is_watertight for mesh in meshes.values())
+    volume = sum(meshes[name].volume * int(count) for name, count in parts[:-1])
+    assert volume == pytest.approx(1e9 * sum(shape.volume for link in robot.links for shape in link.shapes), rel=0.02)
+    assert parts[-1] == ["servo 0.948 N m 6.34 rad/s", str(len(robot.joints))]
+    points = []
+    for name, _, *pose in assembly:
+        *place, roll, pitch, yaw = map(float, pose)
+        points += [
+            *meshes[name].vertices @ trimesh.transformations.euler_matrix(*np.radians([roll, pitch, yaw]))[:3, :3].T
+            + place
+        ]
+    assert np.linalg.norm(np.ptp(points, axis=0)) == pytest.approx(1000 * robot.size, rel=0.005)
+
+
+def test_any_creature_can_be_filmed(tmp_path, evolved):
+    film = Image.open(evorobo.replay(evolved, creature=3, seconds=0.5, width=80, out=tmp_path / "a.gif").path)
+    assert (film.size, film.n_frames) == ((80, 60), 11)
+    with pytest.raises(InputError, match="from 0 to 41"):
+        evorobo.replay(evolved, creature=10**30)
+
+
+def test_an_evolved_robot_gets_a_repertoire_and_recovers(tmp_path, evolved):
+    robot = load_robot(evolved.folder)
+    settings = {"evaluations": 500, "batch_size": 100, "confirm": {"random": 1, "best": 1}, "episode": {"seconds": 2}}
+    repertoire = evorobo.repertoire(evolved, out=tmp_path / "map", **settings, **QUIET)
+    assert (repertoire.genomes.shape[1], repertoire.descriptors.shape[1]) == (3 * len(robot.joints), 6)
+    assert damaged(robot, "lose:0").links[robot.tips[0]].lost
+    recovery = evorobo.recover(
+        repertoire, "lose:0", ite={"max_trials": 3}, animation=False, out=tmp_path / "out", **QUIET
+    )
+    assert recovery.summary["before_m_s"] < recovery.summary["intact_m_s"]
+
+
+def test_a_comparison_runs_each_variant_with_each_seed(tmp_path):
+    base = {key: value for key, value in TINY.items() if key not in QUIET} | {"evaluations": 16}
+    result = evorobo.run("survival", base=base, seeds=2, out=tmp_path, **QUIET)
+    runs = [evorobo.load(tmp_path / f"seed-{seed}/generational").summary["best_m_s"] for seed in range(2)]
+    assert result.summary["figures"]["variants.generational.best_m_s"]["median"] == pytest.approx(np.mean(runs))
+    assert runs[0] != runs[1]

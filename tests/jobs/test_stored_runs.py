@@ -1,0 +1,49 @@
+"""Runs that were stored in format 1. Every later version must open them, whole."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import evorobo
+
+STORED = Path(__file__).parent / "format-1"
+QUIET = {"workers": 1, "progress": False}
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return Path(shutil.copytree(STORED, tmp_path / "runs"))
+
+
+def test_a_stored_repertoire_opens_and_goes_on(stored):
+    old = evorobo.load(stored / "repertoire")
+    cells = len(old.genomes)
+    assert (cells, old.distances[0]) == pytest.approx((old.summary["cells"], old.summary["best_m"]))
+    assert len(old.robot.legs) == 2
+    assert evorobo.resume(old, evaluations=200, **QUIET).summary["cells"] >= cells
+
+
+def test_a_stored_recovery_opens(stored):
+    old = evorobo.load(stored / "recovery")
+    assert len(old.trials["gait"]) == old.summary["trials"]
+    assert evorobo.load(stored / "recovery/repertoire").genomes[old.summary["gait"]] == pytest.approx(old.genome)
+
+
+@pytest.mark.parametrize("name", ["grammar-cpg", "cppn-hyperneat", "tree-neural", "sims-cpg-feedback"])
+def test_stored_creatures_grow_the_same_bodies(stored, name):
+    old = evorobo.load(stored / name)
+    for row in old.creatures.measures():
+        assert old.creatures[row["number"]].genome.body.grown().fingerprint == row["body"]
+    assert old.built().robot.mass == pytest.approx(old.summary["mass_kg"])
+    assert evorobo.resume(old, evaluations=8, **QUIET).summary["creatures"] == 4
+
+
+def test_a_newer_format_or_a_damaged_file_is_named(stored):
+    experiment = stored / "recovery/experiment.toml"
+    experiment.write_text(experiment.read_text().replace("format = 1", "format = 99"))
+    with pytest.raises(evorobo.InputError, match="format 99"):
+        evorobo.load(experiment.parent)
+    (stored / "repertoire/repertoire.npz").write_bytes(b"PK")
+    with pytest.raises(evorobo.InputError, match=r"repertoire\.npz is missing or damaged"):
+        evorobo.recover(stored / "repertoire", "lose:0")
