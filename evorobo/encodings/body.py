@@ -38,7 +38,7 @@ class BodyGenome(Settings):
 
 
 def pick(rng: Generator, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def new_name(rng: Generator) -> str:

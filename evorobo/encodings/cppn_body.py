@@ -44,4 +44,4 @@ class CppnBody(BodyGenome):
         if votes.argmax() == len(KINDS):
             return None
         kind, path = KINDS[votes.argmax()], f"{state.path}-{face}"
-        return Sprout(kind, path, _Growing(path, state.depth + 1, kind != "brick"))
+        return Sprout(kind, f"{kind}{state.depth}.{path}", _Growing(path, state.depth + 1, kind != "brick"))

@@ -1,5 +1,6 @@
 """A parametric graph grammar. A rule rewrites a bud into a chain of modules, repeated, with new buds on its sides."""
 
+from itertools import product
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from numpy.random import Generator
@@ -30,10 +31,11 @@ class Rule(Settings):
 
 class _Growing(NamedTuple):
     buds: Buds
-    chain: tuple[Segment, ...]  # What is still to grow at the front.
+    chain: tuple[tuple[int, Segment], ...]  # What is still to grow at the front, with each repetition's number.
     depth: int  # The rules' parameter: how many more rewritings are allowed.
     flipped: bool
-    path: str
+    path: str  # To the chain's bud,
+    place: str = ""  # and within the chain.
 
 
 class Grammar(BodyGenome):
@@ -86,10 +88,11 @@ class Grammar(BodyGenome):
                 rule, flipped = state.buds["sides"], face == "right"
             if rule is None or not state.depth:
                 return None
-            chain = self.rules[rule].chain * self.rules[rule].repeat
-            state = _Growing({}, chain, state.depth - 1, flipped, f"{state.path}.{face}")
-        segment, *rest = state.chain
-        return Sprout(segment.kind, segment.name + state.path, state._replace(buds=segment.buds, chain=tuple(rest)))
+            chain = tuple(product(range(self.rules[rule].repeat), self.rules[rule].chain))
+            state = _Growing({}, chain, state.depth - 1, flipped, f"{state.path}{state.place}-{face}")
+        (copy, segment), *rest = state.chain
+        state = state._replace(buds=segment.buds, chain=tuple(rest), place=f".{segment.name[:4]}{copy}")
+        return Sprout(segment.kind, f"{segment.name}.{copy}{state.path}", state)
 
 
 def _segment(rng: Generator) -> dict[str, Any]:

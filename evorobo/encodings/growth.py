@@ -110,7 +110,7 @@ def grow(kit: Kit, state: Any, sprouting: Sprouting) -> Body:
 
 
 def _least_body(depth: int, face: Face, place: Array) -> Sprout | None:
-    return Sprout("brick" if depth else "pitch", "tail", depth + 1) if face == "front" and depth < 2 else None
+    return Sprout("brick" if depth else "pitch", f"tail{depth}", depth + 1) if face == "front" and depth < 2 else None
 
 
 def _place(kit: Kit, state: Any, sprouting: Sprouting) -> list[Module]:
@@ -126,7 +126,7 @@ def _place(kit: Kit, state: Any, sprouting: Sprouting) -> list[Module]:
             size = np.multiply(kit.brick.size, sprout.scale) if sprout.kind == "brick" else np.array(hinge)
             name = sprout.name
             while any(module.name == name for module in modules):
-                name += ".2"
+                name += ".again"  # Only in a genome written by hand.
             child = Module(sprout.kind, name, sprout.state, place + axes[:, 0] * size[0] / 2, axes, size, parent)
             if _fits(child, modules, CLEARANCE * kit.hinge.width):
                 modules.append(child)

@@ -45,7 +45,7 @@ class Tree(BodyGenome):
                 parent["children"][face] = node["children"]["front"]
             case 2:
                 host, free = pick(rng, _sites(tree))
-                host["children"][free] = Node.parse(node).model_dump()
+                host["children"][free] = _renamed(Node.parse(node).model_dump(), tree, rng)
             case _:
                 del parent["children"][face]
         return self._unless_huge(tree)
@@ -55,7 +55,8 @@ class Tree(BodyGenome):
         tree, gifts = self.model_dump(), _attached(mate.model_dump())
         if gifts:
             (host, face), (giver, given) = pick(rng, _attached(tree) or _sites(tree)), pick(rng, gifts)
-            host["children"][face] = giver["children"][given]
+            host["children"].pop(face, None)
+            host["children"][face] = _renamed(giver["children"][given], tree, rng)
         return self._unless_huge(tree)
 
     def _unless_huge(self, tree: Draft) -> Self:
@@ -66,7 +67,7 @@ class Tree(BodyGenome):
 
     def sprout(self, state: "Tree | Node", face: Face, place: Array) -> Sprout | None:
         node = state.children.get(face)
-        return node and Sprout(node.kind, node.name, node)
+        return Sprout(node.kind, node.name, node) if node else None
 
 
 def _nodes(node: Draft) -> Iterator[Draft]:
@@ -74,6 +75,15 @@ def _nodes(node: Draft) -> Iterator[Draft]:
     for face in FACES["core"]:
         if face in node["children"]:
             yield from _nodes(node["children"][face])
+
+
+def _renamed(graft: Draft, tree: Draft, rng: Generator) -> Draft:
+    """A copy must not take the name, and so the control, of a joint that the tree still has."""
+    taken = {node.get("name") for node in _nodes(tree)}
+    for node in _nodes(graft):
+        if node["name"] in taken:
+            node["name"] = f"{node['name'].partition('.')[0]}.{new_name(rng)}"
+    return graft
 
 
 def _sites(tree: Draft) -> list[tuple[Draft, Face]]:

@@ -122,7 +122,8 @@ def _finish(runner: Runner, job: Job, folder: RunFolder) -> Result:
     try:
         runner.finish(job, folder)
     except KeyboardInterrupt:
-        print(f"Stopped. Go on with: evorobo resume {folder.path}", file=sys.stderr)
+        again = ", and your fitness as before" if runner.user_code else ""
+        print(f"Stopped. Go on with: evorobo resume {folder.path}{again}", file=sys.stderr)
         raise
     return load(folder.path)
 

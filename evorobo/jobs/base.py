@@ -18,11 +18,9 @@ from evorobo.jobs.results import Result
 from evorobo.jobs.workers import in_processes
 from evorobo.report.progress import Advance, progress_bar
 from evorobo.settings import Settings
-from evorobo.store import EXPERIMENT, SUMMARY, RunFolder, Summary
+from evorobo.store import EXPERIMENT, SUMMARY, Files, RunFolder, Summary
 from evorobo.tasks import Measure
 from evorobo.tasks.pace import FITNESS
-
-Files = dict[str, bytes]
 
 
 class Job(Settings):
@@ -50,7 +48,8 @@ class Runner:
     def fitness(self, name: str) -> Measure:
         label = Path(name).name
         if label not in FITNESS | self.user_code:
-            raise InputError(f"this run has a fitness of its own, {label}; to go on, pass it again as --fitness")
+            how = "in Python, to resume(fitness=...)" if label.startswith("python:") else "as --fitness"
+            raise InputError(f"this run has a fitness of its own, {label}; to go on, pass it again {how}")
         return (FITNESS | self.user_code)[label]
 
     def progress(self, label: str, total: int, done: int = 0) -> AbstractContextManager[Advance]:

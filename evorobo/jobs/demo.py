@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from evorobo.jobs.base import Files, Job, Runner
+from evorobo.jobs.base import Job, Runner
 from evorobo.jobs.confirmation import Confirmation
 from evorobo.jobs.recovery import RecoveryJob
 from evorobo.jobs.repertoire import RepertoireJob
@@ -10,7 +10,7 @@ from evorobo.jobs.stored_repertoire import INNER
 from evorobo.robot import damaged, load_robot
 from evorobo.robot.damage import Damage
 from evorobo.settings import Count
-from evorobo.store import RunFolder, Summary
+from evorobo.store import Files, RunFolder, Summary
 
 
 class DemoJob(Job):

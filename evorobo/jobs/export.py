@@ -7,12 +7,13 @@ import numpy as np
 
 from evorobo.brains import CONTROL_RATE
 from evorobo.errors import InputError, choose
-from evorobo.jobs.base import Files, Job
+from evorobo.jobs.base import Job
 from evorobo.jobs.evolution.job import EvolutionJob
 from evorobo.jobs.evolution.result import EvolutionResult
+from evorobo.jobs.evolution.start import with_kit
 from evorobo.jobs.stored_repertoire import StoredRepertoire
 from evorobo.physics import BulletEngine, Episode
-from evorobo.store import RunFolder
+from evorobo.store import Files, RunFolder
 from evorobo.store.export import FORMATS
 from evorobo.tasks.pace import LONG_SECONDS
 
@@ -50,6 +51,6 @@ def _brain(result: EvolutionResult, number: int | None, job: EvolutionJob) -> Fi
     rows = np.c_[np.arange(len(angles)) / CONTROL_RATE, angles]
     lines = [["time_s", *(joint.name for joint in robot.joints)], *([f"{value:.4f}" for value in row] for row in rows)]
     return {
-        "robot.brain.json": json.dumps(creature.learned.to_json(), indent=2).encode(),
+        "robot.brain.json": json.dumps(with_kit(creature.learned, job.kit), indent=2).encode(),
         "robot.angles.csv": "".join(",".join(line) + "\n" for line in lines).encode(),
     }

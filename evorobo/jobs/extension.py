@@ -1,4 +1,4 @@
-"""Gives a search a larger budget."""
+"""Gives a search another budget."""
 
 from evorobo.errors import InputError
 from evorobo.jobs.base import Job, Runner
@@ -20,9 +20,10 @@ def extend(folder: RunFolder, job: Job, budgets: Values, runner: Runner) -> None
         raise InputError(f"{folder.path} has no {CHECKPOINT}, so its search cannot go on")
     given = {key: value for key, value in budgets.items() if value is not None}
     totals = job.parse(given).model_dump(include=set(given))
+    spent = job.spent(folder)
     for key, total in totals.items():
-        if total < (getattr(job, key) or 0):
-            raise InputError(f"{key} is the new total, so it must be at least {getattr(job, key):,}, got {total:,}")
+        if total < spent[key]:
+            raise InputError(f"{key} is the new total, so it must be at least the {spent[key]:,} spent, got {total:,}")
     kept = {
         key: value for key, value in read_toml(folder.path / EXPERIMENT).items() if key not in (*budgets, "versions")
     }

@@ -7,14 +7,14 @@ from pydantic import Field
 
 from evorobo.errors import InputError
 from evorobo.jobs.agreement import AgreementJob
-from evorobo.jobs.base import Files, Job, Runner
+from evorobo.jobs.base import Job, Runner
 from evorobo.jobs.demo import DemoJob
 from evorobo.jobs.evolution.job import EvolutionJob
 from evorobo.jobs.experiment_file import Values, anchored, merged
 from evorobo.jobs.recovery import RecoveryJob
 from evorobo.jobs.repertoire import RepertoireJob
 from evorobo.jobs.survey import SurveyJob
-from evorobo.store import RunFolder, Summary
+from evorobo.store import Files, RunFolder, Summary
 
 
 class ComparisonJob(Job):

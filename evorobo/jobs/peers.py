@@ -58,7 +58,6 @@ class TunedMujoco:
         self.model = mujoco.MjModel.from_xml_string(mjcf_text(robot, World(), starting_height(robot, World()), RATE))
         self.model.geom_conaffinity[1:] = self.model.body_conaffinity[1:] = 0
         self.data = mujoco.MjData(self.model)
-        self.data.qpos[7:] = robot.rest
         self.start = np.concatenate([[0.0], self.data.qpos, self.data.qvel])
 
     def distance(self, angles: Floats) -> float:

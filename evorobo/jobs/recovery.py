@@ -8,7 +8,7 @@ from pydantic import Field
 
 from evorobo.adapt import Trial, TrialAndError
 from evorobo.brains import PeriodicGait
-from evorobo.jobs.base import Files, Job, Runner
+from evorobo.jobs.base import Job, Runner
 from evorobo.jobs.confirmation import real_distances
 from evorobo.jobs.results import TRIALS, RecoveryResult
 from evorobo.jobs.stored_repertoire import INNER, StoredRepertoire
@@ -17,7 +17,7 @@ from evorobo.report.walks import Walk, walk
 from evorobo.robot import Array, damaged
 from evorobo.robot.damage import Damage
 from evorobo.search import Genomes
-from evorobo.store import RunFolder, Summary, gait_text
+from evorobo.store import Files, RunFolder, Summary, gait_text
 from evorobo.tasks import Locomotion
 
 Noise = Annotated[float, Field(ge=0, le=100)]  # The standard deviation of a measured distance, in metres.

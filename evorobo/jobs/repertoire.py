@@ -9,17 +9,17 @@ from pydantic import Field
 
 from evorobo.brains import PeriodicGait
 from evorobo.errors import InputError
-from evorobo.jobs.base import Files, Job, Runner
+from evorobo.jobs.base import Job, Runner
 from evorobo.jobs.checkpoint import Checkpoint
 from evorobo.jobs.confirmation import Confirmation
-from evorobo.jobs.results import ELITES, METRICS, ROBOT, RepertoireResult
+from evorobo.jobs.results import ELITES, METRICS, RepertoireResult
 from evorobo.jobs.workers import shared
 from evorobo.physics import ENGINES, BulletEngine, Engine, Episode
 from evorobo.robot import Robot, Water, World, load_robot
-from evorobo.robot.files import robot_files
+from evorobo.robot.files import ROBOT, robot_files
 from evorobo.search import Elites, MapElites, MapElitesSettings, Spent, Task, generations
 from evorobo.settings import Count
-from evorobo.store import RunFolder, Summary
+from evorobo.store import Files, RunFolder, Summary
 from evorobo.tasks import CHALLENGES, DESCRIPTORS, Challenge, Locomotion
 
 
@@ -56,8 +56,7 @@ class RepertoireJob(Job):
 
     def gather(self) -> tuple[Self, Files]:
         robot = load_robot(self.robot)
-        files = {f"robot{suffix}": text.encode() for suffix, text in robot_files(robot).items()}
-        return self.fitted(robot).model_copy(update={"robot": ROBOT}), files
+        return self.fitted(robot).model_copy(update={"robot": ROBOT}), robot_files(robot)
 
     def descriptor_names(self, robot: Robot) -> list[str]:
         if self.descriptor == "duty":
@@ -80,6 +79,9 @@ class RepertoireJob(Job):
         assert self.batch_size
         budget = {"evaluations": self.evaluations, "batch_size": self.batch_size}
         return generations(algorithm, task, seed=self.seed, spent=spent, **budget)
+
+    def spent(self, folder: RunFolder) -> Summary:
+        return Checkpoint(folder, self.algorithm(load_robot(self.robot))).spent._asdict()
 
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
         robot = load_robot(self.robot)

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from evorobo.report.statistics import median_interval
 from evorobo.store import RunFolder, Summary
 
+NUMBERED = "champion", "gait"  # Names, not quantities.
+
 
 def summarise_seeds(summaries: Mapping[int, Summary], folder: RunFolder) -> Summary:
     """For each figure that every seed reports, its median and interval."""
@@ -20,6 +22,9 @@ def _figures(summary: Summary, prefix: str = "") -> dict[str, float]:
     for key, value in summary.items():
         if isinstance(value, dict):
             figures |= _figures(value, f"{prefix}{key}.")
-        elif isinstance(value, int | float):
+        elif isinstance(value, list) and all(isinstance(row, dict) for row in value):
+            named = {" ".join(cell for cell in row.values() if isinstance(cell, str)): row for row in value}
+            figures |= _figures(named, f"{prefix}{key}.")
+        elif isinstance(value, int | float) and key not in NUMBERED:
             figures[prefix + key] = value
     return figures

@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from evorobo.robot import Array, Robot, load_robot
+from evorobo.robot.files import ROBOT
 from evorobo.search import Elites, Genomes
 from evorobo.store import SUMMARY, RunFolder, Summary
 
-ROBOT, ELITES, METRICS, TRIALS = "robot.urdf", "repertoire.npz", "metrics.csv", "trials.csv"
+ELITES, METRICS, TRIALS = "repertoire.npz", "metrics.csv", "trials.csv"
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from functools import cached_property
 from pathlib import Path
 
 from evorobo.errors import InputError
-from evorobo.jobs.base import Files
 from evorobo.jobs.experiment_file import read_experiment
 from evorobo.jobs.repertoire import RepertoireJob
-from evorobo.jobs.results import ELITES, ROBOT, RepertoireResult
-from evorobo.store import EXPERIMENT, SUMMARY, RunFolder
+from evorobo.jobs.results import ELITES, RepertoireResult
+from evorobo.robot.files import NOTES, ROBOT
+from evorobo.store import EXPERIMENT, SUMMARY, Files, RunFolder
 
 INNER = "repertoire"  # Where a job keeps the repertoire that it uses.
-NEEDED = EXPERIMENT, SUMMARY, ELITES, ROBOT, "robot.toml"
+NEEDED = EXPERIMENT, SUMMARY, ELITES, ROBOT, NOTES
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class StoredRepertoire(RepertoireResult):
         if values.get("seeds", 1) != 1:
             first = path / f"seed-{values.get('seed', 0)}"
             raise InputError(f"{path} holds several seeds; name one, such as {first}")
+        if values.get("kind") == "evolution":
+            raise InputError(f"{path} holds creatures, not gaits; first run: evorobo repertoire {path}")
         inner = path if values.get("kind") == "repertoire" else path / INNER
         if not (inner / SUMMARY).exists():
             raise InputError(f"{path} holds no finished repertoire; if it was stopped, run: evorobo resume {path}")

@@ -7,13 +7,13 @@ import numpy as np
 from pydantic import Field
 
 from evorobo.adapt import TrialAndError
-from evorobo.jobs.base import Files, Job, Runner
+from evorobo.jobs.base import Job, Runner
 from evorobo.jobs.recovery import DamagedRobot, Noise, best_gait
 from evorobo.jobs.repertoire import RepertoireJob
 from evorobo.jobs.stored_repertoire import INNER, StoredRepertoire
 from evorobo.robot import damaged, load_robot
 from evorobo.robot.damage import Damage
-from evorobo.store import RunFolder, Summary
+from evorobo.store import Files, RunFolder, Summary
 
 RANDOM_POOL, RANDOM_DRAWS = 50, 2000
 

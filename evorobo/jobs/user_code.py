@@ -1,7 +1,7 @@
 """The user's own fitness functions. They load only from what the user passes, never from a run folder's say-so."""
 
 import runpy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,8 @@ from evorobo.tasks.pace import FITNESS
 @dataclass(frozen=True)
 class UserFitness:
     label: str  # What the run folder remembers of it.
-    function: Measure
+    function: Measure = field(compare=False)
+    origin: object  # The function as it was given, or its file.
 
     def __call__(self, rollout: Rollout) -> Array:
         try:
@@ -35,7 +36,7 @@ class UserFitness:
 def user_fitness(given: Any) -> UserFitness:
     """From a function, or from `FILE.py:NAME`."""
     if callable(given):
-        return UserFitness(f"python:{getattr(given, '__name__', type(given).__name__)}", given)
+        return UserFitness(f"python:{getattr(given, '__name__', type(given).__name__)}", given, given)
     path, _, name = str(given).rpartition(":")
     if not (path.endswith(".py") and Path(path).is_file()):
         raise InputError(f"no fitness {given!r}; give FILE.py:FUNCTION, or one of: {', '.join(FITNESS)}")
@@ -45,7 +46,7 @@ def user_fitness(given: Any) -> UserFitness:
         raise InputError(f"cannot load {path}: {type(error).__name__}: {error}") from error
     if not callable(names.get(name)):
         raise InputError(f"{path} defines no function {name!r}")
-    return UserFitness(f"{Path(path).name}:{name}", names[name])
+    return UserFitness(f"{Path(path).name}:{name}", names[name], Path(path).resolve())
 
 
 def with_labels(values: Values, found: dict[str, Measure]) -> Values:
@@ -54,7 +55,8 @@ def with_labels(values: Values, found: dict[str, Measure]) -> Values:
     def labelled(key: str, value: Any) -> Any:
         if key == "fitness" and value is not None and not (isinstance(value, str) and value in FITNESS):
             fitness = user_fitness(value)
-            found[fitness.label] = fitness
+            if found.setdefault(fitness.label, fitness) != fitness:
+                raise InputError(f"two different fitness functions are both called {fitness.label}; rename one")
             return fitness.label
         return with_labels(value, found) if isinstance(value, dict) else value
 

@@ -99,7 +99,8 @@ class Engine:
         self._check_count(len(genomes))
         parameters = brain.decode(np.asarray(genomes, float))
         keys = np.asarray(np.zeros(len(parameters)) if seeds is None else seeds, np.uint64)
-        return Rollout(self._run(brain, parameters, episode, keys, joints or brain.senses), len(self.robot.legs))
+        joints = joints or brain.senses
+        return Rollout(self._run(brain, parameters, episode, keys, joints), len(self.robot.legs), joints)
 
     def stepper(self, count: int) -> Stepper:
         self._check_count(count)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evorobo.brains import CONTROL_RATE, Floats
+from evorobo.errors import InputError
 from evorobo.robot import Robot
 
 # Where each value starts in a frame. After the feet come the joints' angles and then their speeds, if recorded.
@@ -23,12 +24,13 @@ class Rollout:
 
     frames: Floats
     legs: int
+    has_joints: bool = True
 
     def __len__(self) -> int:
         return len(self.frames)
 
     def __getitem__(self, episodes: slice | NDArray[np.integer]) -> "Rollout":
-        return Rollout(self.frames[episodes], self.legs)
+        return Rollout(self.frames[episodes], self.legs, self.has_joints)
 
     @property
     def seconds(self) -> float:
@@ -81,9 +83,14 @@ class Rollout:
 
     @property
     def angles(self) -> Floats:
-        """Of each joint. Empty unless the episode recorded joints."""
-        return np.split(self.frames[..., FEET + self.legs :], 2, axis=-1)[0]
+        """Of each joint, if the episode recorded joints."""
+        return self._joints()[0]
 
     @property
     def speeds(self) -> Floats:
-        return np.split(self.frames[..., FEET + self.legs :], 2, axis=-1)[1]
+        return self._joints()[1]
+
+    def _joints(self) -> list[Floats]:
+        if not self.has_joints:
+            raise InputError("this rollout has no joint angles or speeds; run its episodes with joints=True")
+        return np.split(self.frames[..., FEET + self.legs :], 2, axis=-1)

@@ -13,7 +13,7 @@ from evorobo.robot.urdf_writer import urdf_element, xml_text
 from evorobo.settings import Settings, read_toml
 from evorobo.shipped import locate, shipped
 
-RUN_ROBOT = "robot.urdf"
+ROBOT, NOTES = "robot.urdf", "robot.toml"
 
 
 class JointNotes(Settings):
@@ -36,7 +36,7 @@ class RobotNotes(Settings):
 
 def load_robot(name: str | Path) -> Robot:
     """A shipped robot by name, the user's by the path of its URDF, or the robot of a run folder."""
-    of_run = Path(name, RUN_ROBOT)
+    of_run = Path(name, ROBOT)
     path = locate("robot", of_run if name not in shipped("robots", ".urdf") and of_run.exists() else name, ".urdf")
     robot, links = read_urdf(path)
     notes_path = path.with_suffix(".toml")
@@ -79,8 +79,8 @@ def _joint(joint: Joint, notes: JointNotes) -> Joint:
     )
 
 
-def robot_files(robot: Robot) -> dict[str, str]:
-    """The text of an undamaged robot's two files, by suffix."""
+def robot_files(robot: Robot) -> dict[str, bytes]:
+    """An undamaged robot's two files, by the names that they have in a run folder."""
     notes = RobotNotes(
         joints={
             j.name: JointNotes(rest=j.rest, gain=j.servo.gain, rotor_inertia=j.rotor_inertia, hits_parent=j.hits_parent)
@@ -88,4 +88,4 @@ def robot_files(robot: Robot) -> dict[str, str]:
         },
         legs=tuple(LegNotes(foot=robot.links[g.foot].name, swing=dict(g.swing), lift=dict(g.lift)) for g in robot.legs),
     )
-    return {".urdf": xml_text(urdf_element(robot)), ".toml": tomli_w.dumps(notes.model_dump())}
+    return {ROBOT: xml_text(urdf_element(robot)).encode(), NOTES: tomli_w.dumps(notes.model_dump()).encode()}

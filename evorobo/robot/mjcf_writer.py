@@ -18,11 +18,12 @@ def mjcf_text(robot: Robot, world: World, height: float, rate: int) -> str:
     add_element(add_element(root, "default"), "geom", friction=(world.friction, 0, 0))
     bodies, actuators = {-1: add_element(root, "worldbody")}, add_element(root, "actuator")
     add_element(bodies[-1], "geom", type="plane", size=(0, 0, 1))
+    standing: list[float] = []
     for i, link in enumerate(robot.links):
         if link.lost:
             continue
         joint, tensor = link.joint, np.array(link.inertia.tensor)
-        pose = Pose((0, 0, height)) if joint is None else joint.pose_at(joint.rest if joint.locked else 0.0)
+        pose = Pose((0, 0, height)) if joint is None else joint.pose_at(joint.rest)
         body = bodies[i] = add_element(bodies[link.parent], "body", name=link.name, pos=pose.xyz, euler=pose.rpy)
         moments = *np.diag(tensor), *tensor[np.triu_indices(3, 1)]
         add_element(body, "inertial", pos=link.inertia.centre, mass=link.inertia.mass, fullinertia=moments)
@@ -32,6 +33,9 @@ def mjcf_text(robot: Robot, world: World, height: float, rate: int) -> str:
             add_element(body, "freejoint")
         elif not joint.locked:
             _add_joint(body, actuators, joint)
+            standing += [joint.rest] if joint.servo.max_torque else []
+    if standing:
+        add_element(add_element(root, "keyframe"), "key", name="standing", ctrl=tuple(standing))
     return xml_text(root)
 
 
@@ -43,7 +47,14 @@ def _add_shape(body: xml.Element, shape: Shape) -> None:
 def _add_joint(body: xml.Element, actuators: xml.Element, joint: Joint) -> None:
     limits = {"range": (joint.lower, joint.upper)} if math.isfinite(joint.lower) else {}
     add_element(
-        body, "joint", name=joint.name, axis=joint.axis, damping=joint.damping, armature=joint.rotor_inertia, **limits
+        body,
+        "joint",
+        name=joint.name,
+        ref=joint.rest,
+        axis=joint.axis,
+        damping=joint.damping,
+        armature=joint.rotor_inertia,
+        **limits,
     )
     torque = joint.servo.max_torque
     if torque:

@@ -1,7 +1,7 @@
 """What surrounds a robot: gravity, friction, and the ground or water."""
 
 import math
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -59,7 +59,7 @@ class Rough(Settings):
         grid, i, j = self.grid(), row.astype(int) % TILE, column.astype(int) % TILE
         lower = grid[i, j] * (1 - u - v) + grid[i, j + 1] * u + grid[i + 1, j] * v
         upper = grid[i + 1, j + 1] * (u + v - 1) + grid[i, j + 1] * (1 - v) + grid[i + 1, j] * (1 - u)
-        return np.where(u + v < 1, lower, upper)
+        return np.asarray(np.where(u + v < 1, lower, upper))
 
 
 class Water(Settings):
@@ -82,6 +82,21 @@ class World(Settings):
     gravity: float = Field(9.81, ge=0, le=100)
     slope_degrees: float = Field(0.0, ge=-80, le=80)  # Positive is uphill along x.
     goal: tuple[float, float] = (100.0, 0.0)  # Where the goal sensor points.
+
+    def with_grip(self, factor: float) -> Self:
+        """With so many times the friction and, in water, the drag."""
+        terrain = self.terrain
+        if isinstance(terrain, Water):
+            terrain = terrain.model_copy(update={"drag": terrain.drag * factor})
+        return self.model_copy(update={"friction": self.friction * factor, "terrain": terrain})
+
+    def reshuffled(self, seeds_on: int) -> Self:
+        """With other bumps, if it has any."""
+        if not isinstance(self.terrain, Rough):
+            return self
+        return self.model_copy(
+            update={"terrain": self.terrain.model_copy(update={"seed": self.terrain.seed + seeds_on})}
+        )
 
     @property
     def up(self) -> Vector:

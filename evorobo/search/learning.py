@@ -9,7 +9,7 @@ from evorobo.search.base import Genomes, Indices, Task
 
 BATCH, PARENTS = 16, 4
 SMALLEST_STEP, LARGEST_STEP = 0.02, 0.25
-FINALISTS = 8  # They fit one block of lanes, so challenging them costs no more than challenging one.
+CHALLENGED = 8  # They fit one block of lanes, so challenging them costs no more than challenging one.
 
 
 class Learned(NamedTuple):
@@ -20,7 +20,7 @@ class Learned(NamedTuple):
 
 
 def learn(task: Task, start: Genomes, episodes: int, rng: np.random.Generator) -> Learned:
-    """The first episode is the starting genome's. The result is the finalist that does best under challenge."""
+    """The first episode is the starting genome's. The result is the contender that does best under challenge."""
     seeds = rng.integers(2**63, size=episodes)
     genomes = np.r_[start[None], _children(start[None], min(BATCH, episodes) - 1, rng)]
     fitness, descriptors = task.evaluate(genomes, seeds[:BATCH])
@@ -29,14 +29,14 @@ def learn(task: Task, start: Genomes, episodes: int, rng: np.random.Generator) -
         scores = task.evaluate(children, seeds[done : done + BATCH])
         genomes = np.r_[genomes, children]
         fitness, descriptors = np.r_[fitness, scores.fitness], np.r_[descriptors, scores.descriptors]
-    finalists = _ranked(fitness)[: min(FINALISTS, 1 + episodes // BATCH)]
-    genomes, fitness, descriptors = genomes[finalists], fitness[finalists], descriptors[finalists]
+    contenders = _ranked(fitness)[: min(CHALLENGED, 1 + episodes // BATCH)]
+    genomes, fitness, descriptors = genomes[contenders], fitness[contenders], descriptors[contenders]
     for condition in range(1, task.challenges + 1):
-        scores = task.evaluate(genomes, seeds[finalists], condition)
+        scores = task.evaluate(genomes, seeds[contenders], condition)
         worse = scores.fitness < fitness
         descriptors[worse], fitness = scores.descriptors[worse], np.minimum(fitness, scores.fitness)
     best = _ranked(fitness)[0]
-    return Learned(genomes[best], float(fitness[best]), descriptors[best], task.challenges * len(finalists))
+    return Learned(genomes[best], float(fitness[best]), descriptors[best], task.challenges * len(contenders))
 
 
 def _ranked(fitness: NDArray[np.floating]) -> Indices:

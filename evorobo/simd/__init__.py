@@ -1,7 +1,7 @@
 """Numbers that hold one value for each of WIDTH robots, and the way to compile code written with them."""
 
 from evorobo.simd.algebra import Mat3, Quaternion, Sym3, Vec3, sincos
-from evorobo.simd.compile import cached_kernel, inline, traced
+from evorobo.simd.compile import cached_kernel, inline, pointer, traced
 from evorobo.simd.lanes import WIDTH, Lanes, Mask, Table
 from evorobo.simd.rows import Row, Rows
 
@@ -18,6 +18,7 @@ __all__ = [
     "Vec3",
     "cached_kernel",
     "inline",
+    "pointer",
     "sincos",
     "traced",
 ]

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast, get_type_hints
 from llvmlite import ir
 from numba import njit, types
 from numba.core.caching import FunctionCache
+from numba.core.types.function_type import CompileResultWAP
 from numba.extending import intrinsic
 
 from evorobo.simd.lanes import VECTOR, Lanes, Mask, Table, builder
@@ -88,3 +89,12 @@ def cached_kernel(function: F) -> F:
     dispatcher = njit(**OPTIONS)(function)
     dispatcher._cache = _SourcesCache(function)
     return cast(F, dispatcher)
+
+
+@cache
+def pointer(kernel: Any, signature: Any) -> Any:
+    """A kernel as an argument for another. That one then compiles once, whichever kernel it is given."""
+    kernel.compile(signature)
+    address = CompileResultWAP(kernel.overloads[signature.args])
+    address._numba_type_ = types.FunctionType(signature)
+    return address

@@ -43,6 +43,14 @@ class Creature(NamedTuple):
     genome: Genome  # As it was born.
     learned: Genome  # With the brain that earned its fitness.
 
+    def measures(self) -> Record:
+        row = self._asdict() | {**self.traits}
+        return {name: row[name] for name in MEASURES}
+
+
+GENOMES = "genome", "learned"
+MEASURES = *(name for name in Creature._fields if name not in ("traits", *GENOMES)), *TRAITS
+
 
 @dataclass(frozen=True)
 class CreatureBook:
@@ -57,9 +65,11 @@ class CreatureBook:
         except sqlite3.DatabaseError as error:
             raise InputError(f"cannot use {self.path}: {error}") from None
 
-    def create(self) -> None:
+    def latest(self) -> Record:
+        """The last generation's row. A new book gets its tables here."""
         with self._transaction() as connection:
             connection.executescript(SCHEMA)
+        return [{"generation": -1, "evaluations": 0, "challenges": 0, "search_seconds": 0.0}, *self.generations()][-1]
 
     def query(self, sql: str, *values: object) -> list[Record]:
         with self._transaction() as connection:
@@ -75,8 +85,7 @@ class CreatureBook:
 
     def measures(self) -> list[Record]:
         """Of every creature, without the genomes."""
-        columns = ", ".join([*Creature._fields[:-3], *TRAITS])
-        return self.query(f"SELECT {columns} FROM creatures ORDER BY number")
+        return self.query(f"SELECT {', '.join(MEASURES)} FROM creatures ORDER BY number")
 
     def __getitem__(self, number: int) -> Creature:
         rows = self.query("SELECT * FROM creatures WHERE number = CAST(? AS INTEGER)", str(number))
@@ -84,7 +93,7 @@ class CreatureBook:
             (row,) = self.query("SELECT MAX(number) AS last FROM creatures")
             raise InputError(f"no creature {number}; choose from 0 to {row['last']}")
         row = rows[0]
-        genomes = {key: Genome.from_json(json.loads(row.pop(key)), self.path) for key in ("genome", "learned")}
+        genomes = {key: Genome.from_json(json.loads(row.pop(key)), self.path) for key in GENOMES}
         traits = {name: row.pop(name) for name in TRAITS}
         return Creature(**row, traits=traits, genome=genomes["genome"], learned=genomes["learned"])
 
@@ -97,6 +106,4 @@ class CreatureBook:
 
 
 def _row(creature: Creature) -> Record:
-    row = creature._asdict()
-    traits = row.pop("traits")
-    return {**row, **traits} | {key: json.dumps(row[key].to_json()) for key in ("genome", "learned")}
+    return creature.measures() | {key: json.dumps(getattr(creature, key).to_json()) for key in GENOMES}

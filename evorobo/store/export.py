@@ -12,8 +12,7 @@ from evorobo.physics.surface import starting_height
 from evorobo.robot import Box, Capsule, Cylinder, Flat, Pose, Robot, Shape, Sphere, World
 from evorobo.robot.files import robot_files
 from evorobo.robot.mjcf_writer import mjcf_text
-
-Files = dict[str, bytes]
+from evorobo.store.folder import Files
 
 
 def urdf(robot: Robot, world: World) -> Files:
@@ -21,7 +20,7 @@ def urdf(robot: Robot, world: World) -> Files:
     links = (
         replace(link, shapes=tuple(part for shape in link.shapes for part in _standard(shape))) for link in robot.links
     )
-    return {f"robot{suffix}": text.encode() for suffix, text in robot_files(replace(robot, links=tuple(links))).items()}
+    return robot_files(replace(robot, links=tuple(links)))
 
 
 def _standard(shape: Shape) -> list[Shape]:

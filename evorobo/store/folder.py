@@ -19,6 +19,7 @@ from evorobo.settings import read_text
 
 EXPERIMENT, SUMMARY, PARTS = "experiment.toml", "summary.json", "parts.json"
 Summary = dict[str, Any]
+Files = dict[str, bytes]  # Contents by name.
 
 
 @dataclass(frozen=True)
@@ -59,13 +60,16 @@ class RunFolder:
 
     def write(self, name: str, content: bytes) -> None:
         path = self.path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{path.name}.draft")
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from None
 
     def write_json(self, name: str, value: object) -> None:
         self.write(name, (json.dumps(value, indent=2, allow_nan=False) + "\n").encode())
@@ -74,7 +78,7 @@ class RunFolder:
         try:
             return json.loads(read_text(self.path / name))
         except json.JSONDecodeError as error:
-            raise InputError(f"{self.path / name} is damaged: {error}") from None
+            raise InputError(f"{self.path / name} is not valid JSON: {error}") from None
 
     def write_table(self, name: str, rows: Sequence[Mapping[str, object]]) -> None:
         text = io.StringIO()

@@ -20,15 +20,16 @@ class Challenge(Settings):
     """A slightly different world, and time step, in which a gait must do as well."""
 
     rate: int = Field(240, ge=CONTROL_RATE, le=6000, multiple_of=CONTROL_RATE)
-    friction: float = Field(1.0, gt=0, le=3)  # Times the world's.
-    bumps: float = Field(0.0, ge=0, le=0.1)  # Flat ground gets bumps this high, in metres.
+    friction: float = Field(1.0, gt=0, le=3)  # Times the world's; in water, times its drag.
+    bumps: float = Field(0.0, ge=0, le=0.1)  # Flat ground gets bumps this high, and rough ground new ones.
 
     def applied(self, engine: Engine) -> Engine:
-        world = engine.worlds[0]
-        terrain = Rough(height=self.bumps) if self.bumps and isinstance(world.terrain, Flat) else world.terrain
-        return engine.at(
-            world.model_copy(update={"friction": world.friction * self.friction, "terrain": terrain}), self.rate
-        )
+        world = engine.worlds[0].with_grip(self.friction)
+        if self.bumps and isinstance(world.terrain, Flat):
+            world = world.model_copy(update={"terrain": Rough(height=self.bumps)})
+        elif self.bumps:
+            world = world.reshuffled(1)
+        return engine.at(world, self.rate)
 
 
 CHALLENGES = Challenge(rate=180, friction=0.8), Challenge(rate=360, friction=1.2)
@@ -47,9 +48,10 @@ class Locomotion:
         descriptor: Measure = duty,
         strict: bool = False,
         challenges: Sequence[Challenge] = (),
+        joints: bool = False,
     ) -> None:
         self.engines = [engine, *(challenge.applied(engine) for challenge in challenges)]
-        self.brain, self.episode = brain, episode
+        self.brain, self.episode, self.joints = brain, episode, joints
         self.fitness, self.descriptor, self.strict = fitness, descriptor, strict
 
     @property
@@ -57,7 +59,7 @@ class Locomotion:
         return len(self.engines) - 1
 
     def evaluate(self, genomes: Genomes, seeds: Indices, condition: int = 0) -> Scores:
-        rollout = self.engines[condition].run(self.brain, genomes, self.episode, seeds=seeds)
+        rollout = self.engines[condition].run(self.brain, genomes, self.episode, seeds=seeds, joints=self.joints)
         with np.errstate(invalid="ignore", over="ignore"):  # Episodes that blew up hold any values.
             return Scores(judge(rollout, self.fitness, self.engines[0].robot, self.strict), self.descriptor(rollout))
 
@@ -66,6 +68,8 @@ def judge(rollout: Rollout, measure: Measure, robot: Robot, strict: bool = False
     """Links that passed through each other would have collided, so what they gained is doubted."""
     fitness = measure(rollout)
     overlap = rollout.overlap.mean(axis=1) / robot.size
-    doubted = np.minimum(fitness, fitness * 0.5 ** (overlap / HALVING_OVERLAP))
+    trust = 0.5 ** (overlap / HALVING_OVERLAP)
+    # A fitness below zero may be a cost that overlap has cut. In a strict task it is only a step backwards.
+    doubted = fitness * np.where(fitness > 0, trust, 1 if strict else 2 - trust)
     void = rollout.blown_up | (stumbled(rollout) if strict else False)
     return np.where(void, np.nan, doubted).astype(np.float32)

@@ -1,7 +1,7 @@
 """Fitness for bodies that evolve. Only steady progress counts, so a fall, a leap or a jolt earns nothing.
 
 The first fifth of an episode is ignored. The rest is cut into four spells, and the torso's mean places in them are
-joined by three legs of a journey.
+joined by three stretches of a journey.
 """
 
 import numpy as np
@@ -15,35 +15,41 @@ SPELLS = 5
 LONG_SECONDS = 30.0
 
 
-def _velocities(rollout: Rollout) -> Array:
-    """On each leg of the journey, (episode, leg), as complex numbers in m/s."""
+def _velocities(rollout: Rollout) -> tuple[Array, Array]:
+    """For each episode and stretch, in m/s: along the ground, as complex numbers, and upward."""
     ticks = (rollout.frames.shape[1] - 1) // SPELLS
-    spells = rollout.position[:, -ticks * (SPELLS - 1) :, :2].reshape(len(rollout), SPELLS - 1, ticks, 2)
-    x, y = np.einsum("esta->aes", spells, dtype=float) / ticks
-    return np.asarray(np.diff(x + 1j * y, axis=1) * CONTROL_RATE / ticks)
+    spells = rollout.position[:, -ticks * (SPELLS - 1) :].reshape(len(rollout), SPELLS - 1, ticks, 3)
+    x, y, z = np.diff(np.einsum("esta->aes", spells, dtype=float), axis=2) * CONTROL_RATE / ticks**2
+    return x + 1j * y, z
 
 
 def pace(rollout: Rollout) -> Array:
     """Speed in a straight line, in any direction, over the whole journey."""
-    return np.asarray(np.abs(_velocities(rollout).mean(axis=1)))
+    return np.asarray(np.abs(_velocities(rollout)[0].mean(axis=1)))
 
 
-def _steady(velocities: Array, heading: Array | float, seconds: float) -> Array:
-    """The slowest leg along the heading, less what the path's curve would take from it over a long walk."""
-    slowest = (velocities * np.exp(-1j * heading)).real.min(axis=1)
-    turn = np.angle(velocities[:, -1] * velocities[:, 0].conj()) / (2 * seconds / SPELLS) * LONG_SECONDS
-    return np.asarray(np.minimum(slowest, slowest / (1 + turn**2 / 24)))  # To second order, an arc's chord.
+def forward_pace(rollout: Rollout) -> Array:
+    return np.asarray(_velocities(rollout)[0].real.mean(axis=1))
+
+
+def _steady(rollout: Rollout, in_any_direction: bool) -> Array:
+    """The slowest stretch, less what the path's curve would take from it over a long walk, and less any descent."""
+    along, upward = _velocities(rollout)
+    heading = np.angle(along.sum(axis=1, keepdims=True)) if in_any_direction else 0.0
+    slowest = (along * np.exp(-1j * heading)).real.min(axis=1)
+    turn = np.angle(along[:, -1] * along[:, 0].conj()) / (2 * rollout.seconds / SPELLS) * LONG_SECONDS
+    straight = np.minimum(slowest, slowest / (1 + turn**2 / 24))  # To second order, an arc's chord.
+    return np.asarray(straight + np.minimum(upward.mean(axis=1), 0))
 
 
 def speed(rollout: Rollout) -> Array:
     """Steady speed in any direction."""
-    velocities = _velocities(rollout)
-    return _steady(velocities, np.angle(velocities.sum(axis=1, keepdims=True)), rollout.seconds)
+    return _steady(rollout, in_any_direction=True)
 
 
 def forward(rollout: Rollout) -> Array:
     """Steady speed along x."""
-    return _steady(_velocities(rollout), 0.0, rollout.seconds)
+    return _steady(rollout, in_any_direction=False)
 
 
 def efficiency(rollout: Rollout) -> Array:

@@ -92,3 +92,13 @@ def test_every_brain_drives_every_body_alike_in_both_engines(encoding, kind):
     )
     assert np.ptp(bullet.angles, axis=1).max() > 0.1
     assert np.median(np.abs(lanes.angles - bullet.angles)) < 0.02
+
+
+@pytest.mark.parametrize("encoding", BODIES)
+def test_no_joint_is_named_by_the_order_of_growth(encoding):
+    """Such a name would pass to another joint, with its genes, when a limb is added."""
+    rng = np.random.default_rng(0)
+    genome, mate = (BODIES[encoding].random(rng) for _ in range(2))
+    for step in range(200):
+        genome = genome.mutated(rng) if step % 4 else genome.crossed(mate, rng)
+        assert not any(module.name.endswith(".again") for module in genome.grown().modules)

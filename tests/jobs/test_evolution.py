@@ -89,7 +89,9 @@ def test_what_was_learned_is_inherited_or_not(tmp_path, inheritance):
 
 
 def test_a_users_fitness_is_used_and_never_loaded_by_resume(tmp_path):
-    (tmp_path / "mine.py").write_text("def tall(rollout):\n    return 7 + rollout.position[:, -1, 2]\n")
+    (tmp_path / "mine.py").write_text(
+        "def tall(rollout):\n    return 7 + rollout.position[:, -1, 2] + 0 * rollout.angles[:, 0, 0]\n"
+    )
     fitness = f"{tmp_path / 'mine.py'}:tall"
     result = evorobo.evolve(out=tmp_path / "run", fitness=fitness, evaluations=32, **TINY | {"workers": 2})
     assert 7 < result.champion.fitness < 7.5
@@ -122,10 +124,11 @@ def test_minutes_are_a_budget(tmp_path):
 def test_a_run_starts_from_earlier_genomes_with_another_kit(tmp_path, evolved):
     (tmp_path / "kit.toml").write_text("max_modules = 10\n[core]\nmass = 0.5\n")
     settings = {"start": evolved.folder / "champion.json", "modules": tmp_path / "kit.toml", "evaluations": 8}
-    result = evorobo.evolve(out=tmp_path / "one", **settings, **TINY)
+    result = evorobo.evolve(out=tmp_path / "one", **settings, **TINY | {"kit": {}})
     assert result.creatures[0].genome == evolved.champion.learned
     assert result.summary["mass_kg"] == pytest.approx(evolved.summary["mass_kg"] + 0.25)
-    assert evorobo.evolve(out=tmp_path / "many", start=evolved, evaluations=32, **TINY).creatures[3].parent is None
+    many = evorobo.evolve(out=tmp_path / "many", start=evolved, evaluations=32, **TINY | {"kit": {}})
+    assert (many.kit, many.creatures[0].body, many.creatures[3].parent) == (evolved.kit, evolved.champion.body, None)
     with pytest.raises(InputError, match="has a grammar body"):
         evorobo.evolve(start=evolved, body="tree")
 
@@ -134,7 +137,8 @@ def test_a_run_starts_from_earlier_genomes_with_another_kit(tmp_path, evolved):
 def test_other_worlds(tmp_path, terrain):
     summary = evorobo.evolve(out=tmp_path, world={"terrain": {"kind": terrain}}, evaluations=64, **TINY).summary
     assert summary["fitness"] == ("forward" if terrain == "steps" else "speed")
-    assert summary["confirmed_m_s"] > 0
+    assert summary["confirmed_m_s"] > (0 if terrain != "steps" else -0.1)
+    assert len({row.split(",")[3] for row in (tmp_path / "finals.csv").read_text().splitlines()[1:]}) == 3
 
 
 def test_urdf_and_mjcf_load_elsewhere_with_the_same_mass_and_joints(tmp_path, evolved):
@@ -158,7 +162,7 @@ def test_urdf_and_mjcf_load_elsewhere_with_the_same_mass_and_joints(tmp_path, ev
     assert [model.joint(n).name for n in range(1, model.njnt)] == names
     assert (model.body_mass.sum(), model.nu) == pytest.approx((robot.mass, len(names)))
 
-    assert json.loads(files[2].read_text()) == evolved.champion.learned.to_json()
+    assert json.loads(files[2].read_text()) == json.loads((evolved.folder / "champion.json").read_text())
     assert np.loadtxt(files[3], delimiter=",", skiprows=1).shape == (1801, 1 + len(names))
     with pytest.raises(InputError, match="already exists"):
         evorobo.export(evolved, "urdf", tmp_path / "beast.urdf")

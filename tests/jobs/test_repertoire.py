@@ -56,7 +56,7 @@ def test_an_extended_run_equals_a_longer_one_even_after_moving(tmp_path):
     extended = evorobo.resume(moved, evaluations=1e3, workers=1, progress=False)
     assert_same(extended, evorobo.repertoire(out=tmp_path / "long", evaluations=1000, **settings))
     assert_same(extended, evorobo.run(extended.folder / "experiment.toml", out=tmp_path / "again", workers=1))
-    with pytest.raises(evorobo.InputError, match="at least 1,000"):
+    with pytest.raises(evorobo.InputError, match="at least the 1,000"):
         evorobo.resume(moved, evaluations=10)
 
 

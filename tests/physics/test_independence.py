@@ -74,23 +74,25 @@ def test_a_lane_full_of_nan_cannot_read_outside_the_ground(hexapod):
     np.testing.assert_array_equal(after.frames[::2], before.frames[::2])
 
 
-def test_editing_a_stage_changes_the_result_despite_the_cache(tmp_path):
+def test_cached_code_gives_the_same_bits_until_a_stage_is_edited(tmp_path):
     package = shutil.copytree(Path(evorobo.__file__).parent, tmp_path / "evorobo")
     script = (
         "from builders import *; from evorobo.physics import *; from evorobo.physics.lanes import kernel\n"
         "print(hold(LaneEngine(arm_on_stand(Servo(5.0, 5.0)), settle=0), 0.1, [0.3]).angles[0, -1, 0])\n"
+        "from evorobo.robot import *; from evorobo.robot.random_bodies import random_body\n"
+        "print(hold(LaneEngine(random_body(1, 10), World(terrain=Rough())), 1, [0.5] * 10).frames.sum(dtype=float))\n"
         "print(len(kernel.step_blocks.stats.cache_hits))"
     )
     paths = os.pathsep.join([str(tmp_path), str(Path(__file__).parents[1])])
     environment = {key: value for key, value in os.environ.items() if key != "NUMBA_CACHE_DIR"} | {"PYTHONPATH": paths}
 
-    def angle_and_cache_hits():
+    def results_and_cache_hits():
         return subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True).split()
 
-    angle, _ = angle_and_cache_hits()
-    assert angle_and_cache_hits() == [angle, "1"]
+    angle, checksum, _ = results_and_cache_hits()
+    assert results_and_cache_hits() == [angle, checksum, "1"]
     stage = package / "physics/lanes/joints.py"
     stage.write_text(stage.read_text().replace("link.gain *", "0.5 * link.gain *"))
-    slower, hits = angle_and_cache_hits()
+    slower, _, hits = results_and_cache_hits()
     assert float(slower) < 0.9 * float(angle)
     assert hits == "0"

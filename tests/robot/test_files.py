@@ -1,3 +1,4 @@
+import mujoco
 import numpy as np
 import pytest
 import yourdfpy
@@ -7,8 +8,9 @@ from hypothesis import strategies as st
 
 from evorobo import InputError
 from evorobo.physics.pairs import colliding_links
-from evorobo.robot import load_robot
+from evorobo.robot import World, load_robot
 from evorobo.robot.files import robot_files
+from evorobo.robot.mjcf_writer import mjcf_text
 from evorobo.robot.random_bodies import random_body
 from evorobo.shipped import locate, shipped
 
@@ -71,7 +73,7 @@ def test_fixed_links_merge(tmp_path):
 def test_a_robot_survives_saving_and_starts_clear_of_itself(tmp_path_factory, seed):
     body = random_body(seed)
     files = robot_files(body)
-    loaded = load_robot(saved(tmp_path_factory.mktemp("body"), files[".urdf"], files[".toml"]))
+    loaded = load_robot(saved(tmp_path_factory.mktemp("body"), *map(bytes.decode, files.values())))
     assert (loaded.joints, loaded.legs) == (body.joints, body.legs)
     for mine, theirs in zip(body.links, loaded.links, strict=True):
         assert mine.shapes == theirs.shapes
@@ -100,7 +102,7 @@ def test_files_from_windows_read_the_same(tmp_path, hexapod):
 def test_names_stay_text(tmp_path):
     robot = load_robot(saved(tmp_path, URDF.replace('"wheel"', '"&lt;/a&gt; &amp; &quot;é"')))
     files = robot_files(robot)
-    assert load_robot(saved(tmp_path, files[".urdf"], files[".toml"])).joints[0].name == '</a> & "é'
+    assert load_robot(saved(tmp_path, *map(bytes.decode, files.values()))).joints[0].name == '</a> & "é'
 
 
 @pytest.mark.parametrize(
@@ -131,3 +133,13 @@ def test_a_bad_urdf_gets_a_message_with_the_place(tmp_path, old, new, message):
 def test_bad_notes_get_a_message(tmp_path, notes, message):
     with pytest.raises(InputError, match=f"r.toml.*{message}"):
         load_robot(saved(tmp_path, URDF, notes))
+
+
+def test_mjcf_starts_in_the_standing_pose():
+    robot = load_robot("quadruped")
+    model = mujoco.MjModel.from_xml_string(mjcf_text(robot, World(), height=0.0, rate=240))
+    state = mujoco.MjData(model)
+    mujoco.mj_resetDataKeyframe(model, state, 0)
+    mujoco.mj_forward(model, state)
+    np.testing.assert_allclose(state.xpos[1:], robot.link_poses(robot.rest)[0], atol=1e-9)
+    np.testing.assert_allclose([state.qpos[7:], state.ctrl], [robot.rest] * 2)

@@ -49,10 +49,10 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
     folder.write_arrays("a.npz", {"x": [1, 2]})
 
     def fail(_):
-        raise OSError("no space left")
+        raise OSError(28, "no space left")
 
     monkeypatch.setattr(os, "fsync", fail)
-    with pytest.raises(OSError, match="no space"):
+    with pytest.raises(InputError, match="no space"):
         folder.write_arrays("a.npz", {"x": [3]})
     assert folder.read_arrays("a.npz")["x"].tolist() == [1, 2]
 

@@ -44,7 +44,7 @@ def test_what_is_void_and_what_is_doubted(hexapod):
         Locomotion(Scripted(hexapod), None, strict=s).evaluate(None, None).fitness for s in (True, False)
     )
     np.testing.assert_allclose(strict, [1, np.nan, np.nan, np.nan, np.nan, 0.5, -1], rtol=1e-5)
-    np.testing.assert_allclose(lenient, [1, 1, 1, 1, np.nan, 0.5, -1], rtol=1e-5)
+    np.testing.assert_allclose(lenient, [1, 1, 1, 1, np.nan, 0.5, -1.5], rtol=1e-5)
 
 
 def test_a_challenge_changes_friction_and_step(hexapod):

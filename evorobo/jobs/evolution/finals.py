@@ -10,12 +10,12 @@ from pydantic import Field
 from evorobo.jobs.base import Runner
 from evorobo.jobs.evolution.life import Habitat
 from evorobo.physics import BulletEngine, Rollout
-from evorobo.robot import Rough, World
+from evorobo.robot import World
 from evorobo.settings import Settings
 from evorobo.store import RunFolder, Summary
 from evorobo.store.creatures import Creature
 from evorobo.tasks.locomotion import judge
-from evorobo.tasks.pace import LONG_SECONDS, pace
+from evorobo.tasks.pace import LONG_SECONDS
 
 FRICTION_SPREAD = 0.05
 FIRST_FRESH_WORLD = 3  # World 0 is the search's own.
@@ -43,16 +43,17 @@ class Finals(Settings):
             float(np.median([row[key] for row in fresh])) for key in ("confirmed_m_s", "sustained_m_s")
         )
         speeds = {"best_m_s": champion.speed_m_s, "confirmed_m_s": confirmed, "sustained_m_s": sustained}
-        return champion, {"champion": champion.number} | speeds | {
-            "kept": confirmed / champion.speed_m_s if champion.speed_m_s else None
-        }
+        kept = confirmed / champion.speed_m_s if champion.speed_m_s else None
+        scores = [row["fitness"] for row in fresh if row["fitness"] is not None]
+        fitness = {"best_fitness": champion.fitness, "confirmed_fitness": float(np.median(scores)) if scores else None}
+        return champion, {"champion": champion.number} | fitness | speeds | {"kept": kept}
 
     def _trial(self, habitat: Habitat, case: tuple[Creature, int]) -> Summary:
         creature, variant = case
         robot, brain, genes = creature.learned.built(habitat.kit)
         episode = habitat.episode.model_copy(update={"seconds": max(self.seconds, habitat.episode.seconds)})
         world = _varied(habitat.world, np.random.default_rng([habitat.seed, variant])) if variant else habitat.world
-        whole = BulletEngine(robot, world).run(brain, genes[None], episode, seeds=np.array([variant]))
+        whole = BulletEngine(robot, world).run(brain, genes[None], episode, seeds=np.array([variant]), joints=True)
         start = Rollout(whole.frames[:, : habitat.episode.ticks + 1], whole.legs)
         fitness = float(judge(whole, habitat.fitness, robot)[0])
         return {
@@ -60,8 +61,8 @@ class Finals(Settings):
             "world": variant,
             "searched_m_s": creature.speed_m_s,
             "fitness": None if np.isnan(fitness) else fitness,
-            "confirmed_m_s": 0.0 if start.blown_up[0] else float(pace(start)[0]),
-            "sustained_m_s": 0.0 if whole.blown_up[0] else float(pace(whole)[0]),
+            "confirmed_m_s": 0.0 if start.blown_up[0] else float(habitat.pace(start)[0]),
+            "sustained_m_s": 0.0 if whole.blown_up[0] else float(habitat.pace(whole)[0]),
         }
 
 
@@ -72,8 +73,6 @@ def _lowest(creature: Creature, rows: list[Summary]) -> float:
 
 def _varied(world: World, rng: np.random.Generator) -> World:
     """With slightly different friction and, on rough ground, other bumps."""
-    terrain = world.terrain
-    if isinstance(terrain, Rough):
-        terrain = terrain.model_copy(update={"seed": int(rng.integers(2**31))})
-    friction = world.friction * rng.uniform(1 - FRICTION_SPREAD, 1 + FRICTION_SPREAD)
-    return world.model_copy(update={"friction": friction, "terrain": terrain})
+    return world.with_grip(rng.uniform(1 - FRICTION_SPREAD, 1 + FRICTION_SPREAD)).reshuffled(
+        int(rng.integers(2, 2**31))
+    )

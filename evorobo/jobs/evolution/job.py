@@ -10,15 +10,15 @@ from pydantic import Field
 
 from evorobo.encodings import Kit
 from evorobo.encodings.brain import BrainKind
-from evorobo.encodings.creature import Genome
 from evorobo.encodings.morphology import Trait
 from evorobo.errors import InputError
-from evorobo.jobs.base import Files, Job, Runner
+from evorobo.jobs.base import Job, Runner
 from evorobo.jobs.evolution.finals import Finals
 from evorobo.jobs.evolution.life import Birth, Habitat
 from evorobo.jobs.evolution.lineage import Lineage
 from evorobo.jobs.evolution.result import EvolutionResult
-from evorobo.jobs.evolution.start import CHAMPION, START, read_genomes
+from evorobo.jobs.evolution.start import CHAMPION, START, Start, read_start, with_kit
+from evorobo.jobs.experiment_file import merged
 from evorobo.jobs.results import METRICS
 from evorobo.jobs.workers import process_map
 from evorobo.physics import ENGINES, Episode
@@ -27,13 +27,13 @@ from evorobo.robot.files import robot_files
 from evorobo.search import Grid
 from evorobo.search.populations import Niches, Population, ProtectedYoung
 from evorobo.settings import Count, read_toml
-from evorobo.store import RunFolder, Summary
+from evorobo.store import Files, RunFolder, Summary
 from evorobo.store.creatures import CREATURES, CreatureBook
 from evorobo.tasks import Challenge
 
 EVALUATIONS = 350_000
 # Perfectly flat ground lets a narrow body balance where any real one would topple.
-CHALLENGES = Challenge(rate=180, friction=0.8, bumps=0.005), Challenge(rate=600, friction=1.2)
+BODY_CHALLENGES = Challenge(rate=180, friction=0.8, bumps=0.005), Challenge(rate=600, friction=1.2)
 # PyBullet is slow, so it gets short lives and small generations, which keep checkpoints close together.
 BY_ENGINE = {"lanes": {"learning": 192, "batch_size": 16}, "bullet": {"learning": 16, "batch_size": 2}}
 
@@ -62,13 +62,13 @@ class EvolutionJob(Job):
     modules: str | None = None
     pictures: bool = True
     kit: Kit = Kit()
-    challenges: tuple[Challenge, ...] = CHALLENGES
+    challenges: tuple[Challenge, ...] = BODY_CHALLENGES
     finals: Finals = Finals()
     world: World = World()
     episode: Episode = Episode()
 
     def gather(self) -> tuple[Self, Files]:
-        given = read_genomes(Path(self.start)) if self.start else []
+        given, earlier_kit = self._start()
         has_a_way = isinstance(self.world.terrain, Steps) or self.world.slope_degrees
         defaults = {
             "body": given[0].encoding if given else "grammar",
@@ -76,7 +76,8 @@ class EvolutionJob(Job):
             "fitness": "forward" if has_a_way else "speed",
             "evaluations": None if self.minutes else EVALUATIONS,
         } | BY_ENGINE[self.engine]
-        kit = Kit.parse(read_toml(Path(self.modules)), self.modules) if self.modules else self.kit
+        modules = read_toml(Path(self.modules)) if self.modules else earlier_kit
+        kit = Kit.parse(merged(modules, self.kit.model_dump(exclude_unset=True)), self.modules or "")
         chosen = defaults | self.model_dump(include=set(defaults), exclude_none=True)
         job = self.model_copy(update=chosen | {"kit": kit, "modules": None, "start": START if given else None})
         for genome in given:
@@ -84,6 +85,9 @@ class EvolutionJob(Job):
                 found = f"{genome.encoding} body and {genome.brain.kind} brain"
                 raise InputError(f"{self.start} has a {found}, but this run evolves {job.body} and {job.brain}")
         return job, {START: json.dumps([genome.to_json() for genome in given], indent=1).encode()} if given else {}
+
+    def _start(self) -> Start:
+        return read_start(Path(self.start)) if self.start else Start([], {})
 
     def habitat(self, runner: Runner) -> Habitat:
         assert self.body is not None
@@ -101,6 +105,10 @@ class EvolutionJob(Job):
             challenges=self.challenges,
         )
 
+    def spent(self, folder: RunFolder) -> Summary:
+        latest = CreatureBook(folder.path / CREATURES).latest()
+        return {"evaluations": latest["evaluations"], "minutes": round(latest["search_seconds"] / 60, 2)}
+
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
         habitat, grid = self.habitat(runner), Grid(len(self.descriptors), self.bins)
         population: Population = Niches(grid) if self.search == "map-elites" else ProtectedYoung(self.population)
@@ -113,9 +121,9 @@ class EvolutionJob(Job):
             raise InputError(f"no creature has a fitness: every episode blew up, or {self.fitness} gave only NaN")
         champion, speeds = self.finals.hold(finalists, habitat, folder, runner)
         robot = champion.learned.built(self.kit).robot
-        folder.write_json(CHAMPION, champion.learned.to_json())
-        for suffix, text in robot_files(robot).items():
-            folder.write(f"robot{suffix}", text.encode())
+        folder.write_json(CHAMPION, with_kit(champion.learned, self.kit))
+        for name, content in robot_files(robot).items():
+            folder.write(name, content)
         if self.pictures:
             from evorobo.jobs.evolution.pictures import draw
 
@@ -123,7 +131,7 @@ class EvolutionJob(Job):
         totals = {
             key: lineage.latest[key] for key in ("evaluations", "challenges", "search_seconds", "creatures", "bodies")
         }
-        settings = self.model_dump(include={"body", "brain", "fitness", "engine"})
+        settings = self.model_dump(include={"body", "brain", "engine"}) | {"fitness": Path(str(self.fitness)).name}
         return settings | totals | speeds | {"joints": len(robot.joints), "mass_kg": robot.mass}
 
     def _episodes(self, lineage: Lineage) -> list[int]:
@@ -136,7 +144,7 @@ class EvolutionJob(Job):
         return [min(self.learning, left - spent) for spent in range(0, left, self.learning)]
 
     def _search(self, habitat: Habitat, lineage: Lineage, runner: Runner) -> None:
-        given: list[Genome] = read_genomes(Path(self.start)) if self.start else []
+        given = self._start().genomes
         total, counter = (
             (self.evaluations, "evaluations")
             if self.evaluations

@@ -15,7 +15,7 @@ from evorobo.robot import World
 from evorobo.search.learning import learn
 from evorobo.store.creatures import Creature
 from evorobo.tasks import Challenge, Locomotion, Measure
-from evorobo.tasks.pace import pace
+from evorobo.tasks.pace import FITNESS, forward, forward_pace, pace
 
 NEW_BODIES, CROSSOVER = 0.85, 0.25  # Shares of all children, and of those with a new body.
 
@@ -43,6 +43,11 @@ class Habitat:
     fitness: Measure
     challenges: tuple[Challenge, ...]
 
+    @property
+    def pace(self) -> Measure:
+        """The speed to report. Where the fitness has a direction, so has this."""
+        return forward_pace if self.fitness is forward else pace
+
     def live(self, birth: Birth) -> Creature:
         rng = np.random.default_rng([self.seed, birth.generation, birth.number + 1])
         genome, body, (parent, mate) = self._conceive(birth, rng)
@@ -52,7 +57,8 @@ class Habitat:
             genome.brain.brain(robot),
             self.episode,
             fitness=self.fitness,
-            descriptor=pace,
+            descriptor=self.pace,
+            joints=self.fitness not in FITNESS.values(),
             challenges=self.challenges,
         )
         learned = learn(task, genome.brain.genes(robot), birth.episodes, rng)

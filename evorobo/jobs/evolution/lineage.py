@@ -20,11 +20,9 @@ class Lineage:
         self.book, self.population, self.descriptors, self.grid = book, population, descriptors, grid
         self.measures: list[Record] = []
         self.bodies: set[str] = set()
-        book.create()
+        self.latest = book.latest()
         for _, generation in groupby(book.measures(), lambda row: row["generation"]):
             self._admit(list(generation))
-        start = {"generation": -1, "evaluations": 0, "challenges": 0, "search_seconds": 0.0}
-        self.latest: Record = [start, *book.generations()][-1]
 
     def _admit(self, rows: list[Record]) -> None:
         self.measures += rows
@@ -53,9 +51,7 @@ class Lineage:
         ]
 
     def record(self, creatures: Sequence[Creature], seconds: float) -> None:
-        self._admit(
-            [dict(zip(Creature._fields[:-3], creature, strict=False)) | {**creature.traits} for creature in creatures]
-        )
+        self._admit([creature.measures() for creature in creatures])
         survivors = [self.measures[number] for number in self.population.survivors()]
         fitness = [row["fitness"] for row in survivors]
         shapes = np.array([[row[name] for name in TRAITS] for row in survivors])

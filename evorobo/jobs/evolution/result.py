@@ -21,6 +21,10 @@ class EvolutionResult(Result):
     def champion(self) -> Creature:
         return self.creatures[self.summary["champion"]]
 
+    @cached_property
+    def kit(self) -> Kit:
+        return Kit.parse(read_experiment(self.folder / EXPERIMENT)["kit"])
+
     @property
     def metrics(self) -> dict[str, Array]:
         """Columns with a row for each generation."""
@@ -28,5 +32,4 @@ class EvolutionResult(Result):
 
     def built(self, creature: int | None = None) -> Built:
         """The robot, brain and learned genes of the champion, or of another creature."""
-        kit = Kit.parse(read_experiment(self.folder / EXPERIMENT)["kit"])
-        return (self.champion if creature is None else self.creatures[creature]).learned.built(kit)
+        return (self.champion if creature is None else self.creatures[creature]).learned.built(self.kit)

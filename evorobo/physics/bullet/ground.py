@@ -15,7 +15,7 @@ class Ground:
         self.bodies: list[int] = []
         match world.terrain:
             case Flat() if any(isinstance(shape, Box) for link in robot.links[1:] for shape in link.shapes):
-                # On PyBullet's plane a box lands one corner at a time, which kicks it sideways. On a box it lands square.
+                # On a plane a box lands one corner at a time, which kicks it sideways. On a box it lands square.
                 self._slab(-FAR, 2 * FAR, 0.0)
             case Flat():
                 self._add(client.createCollisionShape(client.GEOM_PLANE), (0, 0, 0))  # Faster.

@@ -1,11 +1,10 @@
 """The lane engine: articulated-body dynamics with one robot in each lane of a vector register."""
 
-from functools import cache, cached_property
-from typing import Any
+from functools import cached_property
+from typing import cast
 
 import numpy as np
-from numba import types
-from numba.core.types.function_type import CompileResultWAP
+from numba import typeof, types
 from numpy.typing import NDArray
 
 from evorobo.brains import THINK_SIGNATURE, Brain, Floats
@@ -13,10 +12,11 @@ from evorobo.physics.control import joint_ranges, landmarks, sensor_count
 from evorobo.physics.engine import Engine, Episode, Stepper
 from evorobo.physics.lanes import data
 from evorobo.physics.lanes.build import build_blocks, build_scratch, build_tree, in_lanes
-from evorobo.physics.lanes.kernel import Mind, run_episodes, step_blocks
+from evorobo.physics.lanes.kernel import Advance, Mind, run_episodes, step_blocks
+from evorobo.physics.lanes.tick import advance
 from evorobo.physics.rollout import frame_size
 from evorobo.robot import Array
-from evorobo.simd import WIDTH
+from evorobo.simd import WIDTH, pointer
 
 
 class LaneEngine(Engine):
@@ -43,9 +43,14 @@ class LaneEngine(Engine):
         blocks.body["energy"] = 0
         return blocks
 
+    @cached_property
+    def _advance(self) -> Advance:
+        examples = self.tree, data.Block(*(kind.zeros(1) for kind in data.KINDS)), build_scratch(self.tree)
+        return cast(Advance, pointer(advance, types.void(*map(typeof, examples), types.float32[:, ::1], types.int64)))
+
     def move(self, blocks: data.Block, angles: Floats, ticks: int) -> Floats:
         frames = np.empty((len(blocks.body) * WIDTH, frame_size(self.robot, joints=True)), np.float32)
-        step_blocks(self.tree, blocks, build_scratch(self.tree), angles, ticks, frames)
+        step_blocks(self._advance, self.tree, blocks, build_scratch(self.tree), angles, ticks, frames)
         return frames
 
     def _run(
@@ -68,20 +73,20 @@ class LaneEngine(Engine):
         )
         block = data.Block(*(kind.zeros(rows.shape[1]) for kind, rows in zip(data.KINDS, self.starts, strict=True)))
         frames = np.empty((count + spare, episode.ticks + 1, frame_size(self.robot, joints)), np.float32)
-        run_episodes(self.tree, self.starts, block, build_scratch(self.tree), _pointer(brain.think), mind, frames)
+        run_episodes(
+            self._advance,
+            self.tree,
+            self.starts,
+            block,
+            build_scratch(self.tree),
+            pointer(brain.think, THINK_SIGNATURE),
+            mind,
+            frames,
+        )
         return frames[:count]
 
     def _stepper(self, count: int) -> Stepper:
         return LaneStepper(self, count)
-
-
-@cache
-def _pointer(think: Any) -> Any:
-    """Called through a pointer, every brain shares the one cached kernel."""
-    think.compile(THINK_SIGNATURE)
-    pointer = CompileResultWAP(think.overloads[THINK_SIGNATURE.args])
-    pointer._numba_type_ = types.FunctionType(THINK_SIGNATURE)
-    return pointer
 
 
 class LaneStepper:

@@ -1,5 +1,6 @@
 """The compiled entry points. They read the robot from arrays, so a new robot never recompiles."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,11 @@ from evorobo.brains import Floats, Think
 from evorobo.physics.control import aim, sense
 from evorobo.physics.lanes.data import Block, Scratch, Tree
 from evorobo.physics.lanes.kinematics import kinematics
-from evorobo.physics.lanes.tick import advance, report
+from evorobo.physics.lanes.tick import report
 from evorobo.simd import WIDTH, cached_kernel, inline
+
+# The tick is called through a pointer. Linked in, each caller's copy would be optimised anew and round differently.
+Advance = Callable[[Tree, Block, Scratch, Floats, int], None]
 
 
 class Mind(NamedTuple):
@@ -36,19 +40,15 @@ def _select(blocks: Block, b: int) -> Block:
 
 
 @cached_kernel
-def _advance(tree: Tree, block: Block, scratch: Scratch, angles: Floats, tick: int) -> None:
-    """A function of its own, so that episodes and single steps run the very same instructions."""
-    advance(tree, block, scratch, angles, tick)
-
-
-@cached_kernel
-def step_blocks(tree: Tree, blocks: Block, scratch: Scratch, angles: Floats, ticks: int, frames: Floats) -> None:
+def step_blocks(
+    advance: Advance, tree: Tree, blocks: Block, scratch: Scratch, angles: Floats, ticks: int, frames: Floats
+) -> None:
     """Moves every block on towards its angles (block, joint, lane), and fills frames (robot, value)."""
     for b in range(len(blocks.body)):
         block = _select(blocks, b)
         kinematics(tree, block)
         for tick in range(ticks):
-            _advance(tree, block, scratch, angles[b], tick)
+            advance(tree, block, scratch, angles[b], tick)
         for lane in range(WIDTH):
             report(tree, block, lane, frames[b * WIDTH + lane])
 
@@ -66,7 +66,14 @@ def _restart(block: Block, start: Block) -> None:
 
 @cached_kernel
 def run_episodes(
-    tree: Tree, starts: Block, block: Block, scratch: Scratch, think: Think, mind: Mind, frames: Floats
+    advance: Advance,
+    tree: Tree,
+    starts: Block,
+    block: Block,
+    scratch: Scratch,
+    think: Think,
+    mind: Mind,
+    frames: Floats,
 ) -> None:
     """Fills frames (episode, time, value). Block b begins as starts[b], or as the only one."""
     for b in range(len(mind.parameters)):
@@ -83,4 +90,4 @@ def run_episodes(
                 sense(seen, landmark, mind.noise, mind.keys[first + lane], tick, mind.sensors[:, lane])
             think(tick, mind.wiring, mind.parameters[b], mind.sensors, mind.memory, mind.targets)
             aim(tick, mind.targets, mind.ranges[start], mind.angles)
-            _advance(tree, block, scratch, mind.angles, tick)
+            advance(tree, block, scratch, mind.angles, tick)

@@ -10,7 +10,7 @@ from evorobo.physics.lanes.dynamics import inward, outward
 from evorobo.physics.lanes.kinematics import kinematics
 from evorobo.physics.lanes.overlap import measure_overlap
 from evorobo.physics.lanes.terrain import find_near
-from evorobo.simd import Lanes, inline, traced
+from evorobo.simd import Lanes, cached_kernel, inline, traced
 
 
 @traced
@@ -24,7 +24,7 @@ def _check_speed(link: Link, body: Body) -> None:
     body.blown_up = (abs(link.speed) < rollout.BLOW_UP_SPEED).select(body.blown_up, 1.0)
 
 
-@inline
+@cached_kernel
 def advance(tree: Tree, block: Block, scratch: Scratch, angles: Floats, tick: int) -> None:
     """Aims the servos at these angles, (joint, lane), for one tick."""
     for j in range(len(angles)):
