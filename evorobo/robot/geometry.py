@@ -45,8 +45,8 @@ class Pose:
     @cached_property
     def rotation(self) -> Array:
         (sr, sp, sy), (cr, cp, cy) = map(math.sin, self.rpy), map(math.cos, self.rpy)
-        yaw = [[cy, -sy, 0], [sy, cy, 0], [0, 0, 1]]
-        return np.asarray(np.matmul(yaw, [[cp, sp * sr, sp * cr], [0, cr, -sr], [-sp, cp * sr, cp * cr]]))
+        yaw = np.array([[cy, -sy, 0], [sy, cy, 0], [0, 0, 1]])
+        return np.asarray(yaw @ np.array([[cp, sp * sr, sp * cr], [0, cr, -sr], [-sp, cp * sr, cp * cr]]))
 
     def apply(self, points: ArrayLike) -> Array:
         return np.asarray(np.asarray(points) @ self.rotation.T + self.xyz)

@@ -9,6 +9,8 @@ from evorobo.errors import InputError
 from evorobo.search import Genomes
 from evorobo.settings import read_text
 
+COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # A spreadsheet's error, such as #DIV/0!, must not hide its row.
+
 
 def gait_text(genomes: Genomes) -> str:
     return "".join(" ".join(map(repr, genome)) + "\n" for genome in genomes.tolist())
@@ -16,7 +18,7 @@ def gait_text(genomes: Genomes) -> str:
 
 def read_gaits(path: Path, genes: int) -> Genomes:
     """Genes are separated by spaces, tabs, commas or semicolons. Comments, blank lines and a header row are skipped."""
-    lines = enumerate((line.partition("#")[0] for line in read_text(path).splitlines()), 1)
+    lines = enumerate((COMMENT.sub("", line) for line in read_text(path).splitlines()), 1)
     rows = [(number, words) for number, line in lines if (words := re.findall(r"""[^\s,;"'\[\]]+""", line))]
     if rows and not any(map(_is_number, rows[0][1])):
         del rows[0]

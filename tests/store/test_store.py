@@ -29,6 +29,7 @@ def test_gait_lists_read_the_same_however_saved(tmp_path, text):
         ("0 0 0\n0 0", "line 2: found 2"),
         ("0,5;0,2;0,1", "point"),
         ("0 x 0", "'x'"),
+        ("#DIV/0!,0,0\n0,0,0", "line 1.*DIV"),
         ("0 nan 0", "'nan'"),
     ],
 )
