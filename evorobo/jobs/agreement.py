@@ -14,7 +14,7 @@ from evorobo.robot import Flat, Rough, World, load_robot
 from evorobo.robot.random_bodies import random_body
 from evorobo.settings import Count
 from evorobo.store import RunFolder, Summary
-from evorobo.tasks import CHALLENGES, Challenge
+from evorobo.tasks import Challenge
 
 GENERATIONS = 40
 Case = tuple[str | int, World, int]  # A shipped robot or a random body's number, the world, and the search's seed.
@@ -26,9 +26,9 @@ class AgreementJob(Job):
     searches: int = Field(3, ge=1, le=100)  # For each robot. A random body gets one.
     evaluations: Count = Field(30_000, ge=GENERATIONS)
     bodies: int = Field(20, ge=0, le=1000)
-    body_evaluations: Count = Field(6_000, ge=GENERATIONS)
+    body_evaluations: Count = Field(4_000, ge=GENERATIONS)
     worlds: tuple[World, ...] = Field((World(terrain=Flat()), World(terrain=Rough())), min_length=1)
-    challenges: tuple[Challenge, ...] = CHALLENGES
+    challenges: tuple[Challenge, ...] | None = None
     confirm: Confirmation = Confirmation(random=20, best=5)
 
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:

@@ -20,7 +20,7 @@ from evorobo.robot.files import ROBOT, robot_files
 from evorobo.search import Elites, MapElites, MapElitesSettings, Spent, Task, generations
 from evorobo.settings import Count
 from evorobo.store import Files, RunFolder, Summary
-from evorobo.tasks import CHALLENGES, DESCRIPTORS, Challenge, Locomotion
+from evorobo.tasks import DESCRIPTORS, Challenge, Locomotion, usual_challenges
 
 
 class RepertoireJob(Job):
@@ -36,7 +36,7 @@ class RepertoireJob(Job):
     descriptor: Literal["duty", "orientation"] | None = None
     strict: bool | None = None
     search: MapElitesSettings = MapElitesSettings()
-    challenges: tuple[Challenge, ...] = CHALLENGES
+    challenges: tuple[Challenge, ...] | None = None
     confirm: Confirmation = Confirmation()
     world: World = World()
     episode: Episode = Episode()
@@ -48,8 +48,8 @@ class RepertoireJob(Job):
             raise InputError(f"robot {robot.name!r} has no legs, so no duty descriptor; choose from: orientation")
         walks = bool(robot.legs) and not isinstance(self.world.terrain, Water)
         defaults = {"descriptor": "duty" if walks else "orientation", "strict": walks}
-        given = self.model_dump(include={*defaults, "batch_size"}, exclude_none=True)
-        job = self.model_copy(update=defaults | {"batch_size": ENGINES[self.engine].batch_size} | given)
+        defaults |= {"batch_size": ENGINES[self.engine].batch_size, "challenges": usual_challenges(robot)}
+        job = self.model_copy(update={key: value for key, value in defaults.items() if getattr(self, key) is None})
         return job.model_copy(
             update={"search": self.search.model_copy(update={"bins": job.algorithm(robot).grid.bins})}
         )
@@ -69,7 +69,7 @@ class RepertoireJob(Job):
 
     def task(self, engine: Engine, challenged: bool = False) -> Locomotion:
         assert self.descriptor
-        descriptor, challenges = DESCRIPTORS[self.descriptor], self.challenges if challenged else ()
+        descriptor, challenges = DESCRIPTORS[self.descriptor], (challenged and self.challenges) or ()
         gait = PeriodicGait(engine.robot)
         return Locomotion(
             engine, gait, self.episode, descriptor=descriptor, strict=bool(self.strict), challenges=challenges

@@ -13,7 +13,7 @@ from evorobo.search.base import Indices
 from evorobo.settings import Settings
 from evorobo.tasks.measures import Measure, distance, duty, stumbled
 
-HALVING_OVERLAP = 0.001  # A mean overlap of this share of the robot's size halves a fitness.
+HALVING_OVERLAP = 0.001  # A mean overlap of this share of the robot's size halves a fitness. Twice as much voids it.
 
 
 class Challenge(Settings):
@@ -33,6 +33,15 @@ class Challenge(Settings):
 
 
 CHALLENGES = Challenge(rate=180, friction=0.8), Challenge(rate=360, friction=1.2)
+# Legs that bend in one plane can only skid round a turn, and sliding is where simulators differ most.
+HARD_CHALLENGES = Challenge(rate=360, friction=0.7), Challenge(rate=960)
+
+
+def usual_challenges(robot: Robot) -> tuple[Challenge, ...]:
+    _, rotations = robot.link_poses(robot.rest)
+    axes = [[rotations[i] @ robot.joints[i - 1].axis for i in robot.limb_links(leg)] for leg in range(len(robot.legs))]
+    is_planar = any(np.linalg.matrix_rank(leg, tol=0.1) == 1 for leg in axes)
+    return HARD_CHALLENGES if is_planar else CHALLENGES
 
 
 class Locomotion:
@@ -71,5 +80,5 @@ def judge(rollout: Rollout, measure: Measure, robot: Robot, strict: bool = False
     trust = 0.5 ** (overlap / HALVING_OVERLAP)
     # A fitness below zero may be a cost that overlap has cut. In a strict task it is only a step backwards.
     doubted = fitness * np.where(fitness > 0, trust, 1 if strict else 2 - trust)
-    void = rollout.blown_up | (stumbled(rollout) if strict else False)
+    void = rollout.blown_up | (overlap > 2 * HALVING_OVERLAP) | (stumbled(rollout) if strict else False)
     return np.where(void, np.nan, doubted).astype(np.float32)

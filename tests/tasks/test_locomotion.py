@@ -4,8 +4,8 @@ from scipy.spatial.transform import Rotation
 
 from evorobo.brains import PeriodicGait, tripod
 from evorobo.physics import LaneEngine, Rollout, rollout
-from evorobo.robot import World
-from evorobo.tasks import Challenge, Locomotion, distance, duty, orientation
+from evorobo.robot import World, load_robot
+from evorobo.tasks import Challenge, Locomotion, distance, duty, orientation, usual_challenges
 
 
 def still(episodes=1):
@@ -54,3 +54,8 @@ def test_a_challenge_changes_friction_and_step(hexapod):
     assert (
         task.evaluate(genome, [0], 1).fitness == pytest.approx(expected, abs=1e-4) != task.evaluate(genome, [0]).fitness
     )
+
+
+def test_legs_that_bend_in_one_plane_get_harder_challenges():
+    finest = {name: usual_challenges(load_robot(name))[-1].rate for name in ("hexapod", "snake", "quadruped", "biped")}
+    assert finest == {"hexapod": 360, "snake": 360, "quadruped": 960, "biped": 960}
