@@ -88,6 +88,10 @@ def test_replay_films_a_gait(call, small_run, tmp_path):
         ("run nothing", ["'nothing'", "hexapod-damage"]),
         ("run agreement --set kind=poem", ["'poem'", "repertoire, recovery"]),
         ("simulate hexapod --gait gallop", ["'gallop'", "tripod"]),
+        ("evolve --body blob", ["'blob'", "'grammar'"]),
+        ("evolve --fitness nowhere.py:f", ["nowhere.py", "speed, forward"]),
+        ("evolve --modules kit.toml", ["kit.toml"]),
+        ("export RUN --format obj --out x", ["'obj'", "urdf, mjcf, stl"]),
         ("replay RUN --gait 99999", ["99999", "from 0"]),
     ],
 )
@@ -101,3 +105,40 @@ def test_bad_input_gets_one_message_and_leaves_nothing(call, small_run, tmp_path
 def test_help_loads_nothing_heavy():
     script = "import sys, evorobo.cli; print({'numpy', 'numba', 'matplotlib'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_evolve_and_export(call, tmp_path):
+    small = "pictures=false", "finals={finalists=1, fresh_episodes=1, seconds=1}", "episode.seconds=1"
+    options = (
+        "--body",
+        "tree",
+        "--brain",
+        "neural",
+        "--evaluations",
+        20,
+        "--learning",
+        8,
+        "--workers",
+        1,
+        "--out",
+        "run",
+    )
+    code, out, _ = call("evolve", *options, "--json", *(f"--set={change}" for change in small))
+    summary = json.loads(out)
+    assert (code, summary["evaluations"], summary["creatures"], summary["body"]) == (0, 20, 3, "tree")
+    assert {"search_seconds", "bodies", "best_m_s", "confirmed_m_s"} <= set(summary)
+    files = json.loads(call("export", "run", "--format", "mjcf", "--out", "a.xml", "--creature", 1, "--json")[1])[
+        "files"
+    ]
+    assert files == ["a.xml", "a.brain.json", "a.angles.csv"]
+    assert "evorobo repertoire run" in call("recover", "run", "--damage", "lose:0")[2]
+
+
+def test_bench_plays_the_same_gaits_on_each_engine(call):
+    result = json.loads(call("bench", "quadruped", "--evaluations", 8, "--rounds", 1, "--json")[1])
+    episodes = result["episodes"]
+    assert episodes["lanes"]["mean_distance_m"] == pytest.approx(episodes["pybullet"]["mean_distance_m"], abs=0.15)
+    assert episodes["mujoco"]["times_pybullet"] == pytest.approx(
+        episodes["pybullet"]["episode_ms"] / episodes["mujoco"]["episode_ms"]
+    )
+    assert [row["links"] for row in result["scaling"]] == [5, 10, 20, 35, 50]
