@@ -118,7 +118,7 @@ def evolve(
     fitness: Annotated[
         str | None, Option(metavar="NAME", help="speed, forward, efficiency or FILE.py:FUNCTION.")
     ] = None,
-    learning: Annotated[str | None, Option(metavar="N", help="Episodes for each creature. Default: 192.")] = None,
+    learning: Annotated[str | None, Option(metavar="N", help="Episodes for each creature. Default: 96.")] = None,
     inheritance: Annotated[str | None, Option(metavar="lamarck|baldwin", help="Default: lamarck.")] = None,
     search: Annotated[str | None, Option(metavar="map-elites|generational", help="Default: map-elites.")] = None,
     modules: Annotated[str | None, Option(metavar="KIT.toml", help="Another kit of modules.")] = None,

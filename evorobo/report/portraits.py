@@ -31,7 +31,7 @@ def _show(axes: Axes, portrait: Portrait, scale: float) -> None:
 
 
 def _scale(portraits: Sequence[Portrait]) -> float:
-    return 0.7 * float(np.quantile([portrait.robot.size for portrait in portraits], 0.8))
+    return 0.9 * float(np.quantile([portrait.robot.size for portrait in portraits], 0.8))
 
 
 def gallery_figure(niches: Mapping[tuple[int, ...], Portrait], bins: int, names: Sequence[str]) -> Figure:

@@ -35,7 +35,7 @@ EVALUATIONS = 350_000
 # Perfectly flat ground lets a narrow body balance where any real one would topple.
 BODY_CHALLENGES = Challenge(rate=180, friction=0.8, bumps=0.005), Challenge(rate=600, friction=1.2)
 # PyBullet is slow, so it gets short lives and small generations, which keep checkpoints close together.
-BY_ENGINE = {"lanes": {"learning": 192, "batch_size": 16}, "bullet": {"learning": 16, "batch_size": 2}}
+BY_ENGINE = {"lanes": {"learning": 96, "batch_size": 16}, "bullet": {"learning": 16, "batch_size": 2}}
 
 
 class EvolutionJob(Job):
