@@ -17,7 +17,7 @@ class DemoJob(Job):
     kind: Literal["demo"] = "demo"
     evaluations: Count = 80_000
     engine: Literal["lanes", "bullet"] = "lanes"
-    damage: Damage = ("lose:0",)
+    damage: Damage = ("lose:3",)
 
     def _repertoire(self) -> RepertoireJob:
         shared = self.model_dump(include={"seed", "evaluations", "engine"})
