@@ -47,7 +47,7 @@ class RepertoireJob(Job):
         if self.descriptor == "duty" and not robot.legs:
             raise InputError(f"robot {robot.name!r} has no legs, so no duty descriptor; choose from: orientation")
         walks = bool(robot.legs) and not isinstance(self.world.terrain, Water)
-        defaults = {"descriptor": "duty" if walks else "orientation", "strict": walks}
+        defaults: dict[str, object] = {"descriptor": "duty" if walks else "orientation", "strict": walks}
         defaults |= {"batch_size": ENGINES[self.engine].batch_size, "challenges": usual_challenges(robot)}
         job = self.model_copy(update={key: value for key, value in defaults.items() if getattr(self, key) is None})
         return job.model_copy(
