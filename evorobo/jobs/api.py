@@ -78,10 +78,7 @@ def resume(
 
 def load(folder: Place) -> Result:
     """The result of a finished run."""
-    opened = RunFolder.open(Path(folder))
-    job = _stored_job(opened)
-    if not opened.has(SUMMARY):
-        raise InputError(f"{opened.path} is not finished; run: evorobo resume {opened.path}")
+    opened, job = _finished(folder)
     return (job.result if job.seeds == 1 else Result)(opened.path)
 
 
@@ -96,16 +93,16 @@ def replay(folder: Place, *, out: Place | None = None, workers: int | None = Non
     """Films a run in PyBullet, as a GIF. Settings are `gait` or `creature`, `damage`, `seconds` and `width`."""
     from evorobo.jobs.replay import Replay
 
-    opened = RunFolder.open(load(folder).folder)
-    return Replay.parse(settings).film(opened, _stored_job(opened), Path(out) if out else None, worker_count(workers))
+    opened, job = _finished(folder)
+    return Replay.parse(settings).film(opened, job, Path(out) if out else None, worker_count(workers))
 
 
 def export(folder: Place, format: str, out: Place, *, creature: int | None = None) -> list[Path]:
     """Writes a run's robot as "urdf", "mjcf" or "stl", and returns the files. Of an evolution, that is the champion."""
     from evorobo.jobs.export import export_run
 
-    opened = RunFolder.open(load(folder).folder)
-    return export_run(opened.path, _stored_job(opened), format, Path(out), creature)
+    opened, job = _finished(folder)
+    return export_run(opened.path, job, format, Path(out), creature)
 
 
 def start(
@@ -130,6 +127,14 @@ def _finish(runner: Runner, job: Job, folder: RunFolder) -> Result:
 
 def _plain(settings: Values) -> Values:
     return {key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in settings.items()}
+
+
+def _finished(folder: Place) -> tuple[RunFolder, Job]:
+    opened = RunFolder.open(Path(folder))
+    job = _stored_job(opened)
+    if not opened.has(SUMMARY):
+        raise InputError(f"{opened.path} is not finished; run: evorobo resume {opened.path}")
+    return opened, job
 
 
 def _stored_job(folder: RunFolder) -> Job:

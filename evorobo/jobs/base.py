@@ -61,7 +61,8 @@ class Runner:
         folder = RunFolder.create(out, job.kind)
         if self.shows_progress:
             print(f"Writing to {folder.path}", file=sys.stderr)
-        return _store(job, files, folder), folder
+        _store(job, files, folder)
+        return _as_stored(job, folder), folder
 
     def finish(self, job: Job, folder: RunFolder) -> Summary:
         if not folder.has(SUMMARY):
@@ -71,7 +72,10 @@ class Runner:
     def within(self, parent: RunFolder, name: str, job: Job) -> Summary:
         """Runs, or goes on with, a job in a folder inside another job's."""
         folder = RunFolder(parent.path / name)
-        return self.finish(_store(*job.gather(), folder, keep=folder.has(EXPERIMENT)), folder)
+        job, files = job.gather()
+        if not folder.has(EXPERIMENT):
+            _store(job, files, folder)
+        return self.finish(_as_stored(job, folder), folder)
 
     def rows(
         self, label: str, compute: Callable[[Any], Any], cases: Sequence[Any], folder: RunFolder, tag: str = ""
@@ -91,9 +95,13 @@ class Runner:
         return summarise_seeds(summaries, folder)
 
 
-def _store(job: Job, files: Files, folder: RunFolder, keep: bool = False) -> Job:
-    """Returns the job as `resume` will read it, so that it uses the folder's copies from the start."""
-    values = job.model_dump(mode="json", exclude_none=True)
-    for name, content in {} if keep else (files | {EXPERIMENT: experiment_text(values).encode()}).items():
+def _store(job: Job, files: Files, folder: RunFolder) -> None:
+    """The experiment file comes last, as it marks the folder as a run."""
+    experiment = experiment_text(job.model_dump(mode="json", exclude_none=True))
+    for name, content in (files | {EXPERIMENT: experiment.encode()}).items():
         folder.write(name, content)
-    return job.parse(anchored(values, folder.path))
+
+
+def _as_stored(job: Job, folder: RunFolder) -> Job:
+    """The job as `resume` will read it, so that it uses the folder's copies from the start."""
+    return job.parse(anchored(job.model_dump(mode="json", exclude_none=True), folder.path))

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from evorobo.brains import CONTROL_RATE
+from evorobo.encodings.creature import Built, Genome
 from evorobo.errors import InputError, choose
 from evorobo.jobs.base import Job
 from evorobo.jobs.evolution.job import EvolutionJob
@@ -23,9 +24,9 @@ def export_run(run: Path, job: Job, kind: str, out: Path, creature: int | None) 
     write = choose("format", kind, FORMATS)
     if isinstance(job, EvolutionJob) and job.seeds == 1:
         result = EvolutionResult(run)
-        files = write(result.built(creature).robot, job.world) | (
-            {} if kind == "stl" else _brain(result, creature, job)
-        )
+        genome = (result.champion if creature is None else result.creatures[creature]).learned
+        built = genome.built(job.kit)
+        files = write(built.robot, job.world) | ({} if kind == "stl" else _brain(genome, built, job))
     elif creature is None:
         repertoire = StoredRepertoire.open(run)
         files = write(repertoire.robot, repertoire.job.world)
@@ -41,16 +42,15 @@ def export_run(run: Path, job: Job, kind: str, out: Path, creature: int | None) 
     return [out / name for name in files]
 
 
-def _brain(result: EvolutionResult, number: int | None, job: EvolutionJob) -> Files:
+def _brain(genome: Genome, built: Built, job: EvolutionJob) -> Files:
     """The genome, and its joints' angles in PyBullet, which any servo controller can play."""
-    creature = result.champion if number is None else result.creatures[number]
-    robot, brain, genes = result.built(number)
+    robot, brain, genes = built
     angles = (
         BulletEngine(robot, job.world).run(brain, genes[None], Episode(seconds=LONG_SECONDS), joints=True).angles[0]
     )
     rows = np.c_[np.arange(len(angles)) / CONTROL_RATE, angles]
     lines = [["time_s", *(joint.name for joint in robot.joints)], *([f"{value:.4f}" for value in row] for row in rows)]
     return {
-        "robot.brain.json": json.dumps(with_kit(creature.learned, job.kit), indent=2).encode(),
+        "robot.brain.json": json.dumps(with_kit(genome, job.kit), indent=2).encode(),
         "robot.angles.csv": "".join(",".join(line) + "\n" for line in lines).encode(),
     }
