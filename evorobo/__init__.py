@@ -6,14 +6,29 @@ from typing import TYPE_CHECKING, Any
 from evorobo.errors import InputError
 
 if TYPE_CHECKING:
-    from evorobo.jobs.api import demo, evolve, export, load, recover, repertoire, replay, resume, run, simulate
+    from evorobo.jobs.api import (
+        check,
+        demo,
+        evolve,
+        export,
+        load,
+        navigate,
+        recover,
+        repertoire,
+        replay,
+        resume,
+        run,
+        simulate,
+    )
 
 __all__ = [
     "InputError",
+    "check",
     "demo",
     "evolve",
     "export",
     "load",
+    "navigate",
     "recover",
     "repertoire",
     "replay",

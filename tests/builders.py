@@ -65,3 +65,11 @@ def think(brain, genes, ticks, feel=lambda tick, sensors, targets: None):
         brain.think(tick, brain.wiring, parameters, sensors, memory, targets)
         history.append(targets[:, 0].copy())
     return np.array(history)
+
+
+SMALL_DIAGNOSIS = {"rescored": 64, "evaluations": 256, "revisions": 1}
+SMALL_METHODS = {
+    **dict.fromkeys(("diagnose", "identify"), SMALL_DIAGNOSIS),
+    "randomise": {"episodes": 400, "realities": 2},
+    "transfer": {"population": 16, "evaluations": 100},
+}

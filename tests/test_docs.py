@@ -5,17 +5,18 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from builders import SMALL_METHODS
 
 from evorobo.encodings import Kit
 from evorobo.jobs import api
 from evorobo.jobs.kinds import parse_job
-from evorobo.robot.files import RobotNotes
+from evorobo.robot.notes import RobotNotes
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SMALL = {
     "repertoire": {"evaluations": 300, "confirm": {"random": 1, "best": 1}, "episode": {"seconds": 0.2}},
-    "recovery": {"ite": {"max_trials": 2}},
+    "recovery": {"trials": 2} | SMALL_METHODS,
     "evolution": {"evaluations": 8, "pictures": False, "finals": {"finalists": 1, "fresh_episodes": 1, "seconds": 1}},
 }
 

@@ -1,21 +1,14 @@
 """Intelligent Trial and Error (Cully, Clune, Tarapore and Mouret, 2015). The defaults are the paper's."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
-
 import numpy as np
 from pydantic import Field
 
+from evorobo.adapt.model import Findings, Model
+from evorobo.adapt.process import posterior
+from evorobo.adapt.trials import Trials
 from evorobo.robot import Array
-from evorobo.search import Elites, Genomes
+from evorobo.search import Elites, Scores
 from evorobo.settings import Settings
-
-
-class Trial(NamedTuple):
-    gait: int  # Its place among the elites.
-    expected: float
-    measured: float
-    beliefs: Array  # The distance expected of every gait, after this trial.
 
 
 class TrialAndError(Settings):
@@ -24,26 +17,35 @@ class TrialAndError(Settings):
     length_scale: float = Field(0.4, gt=0)
     noise_variance: float = Field(0.001, ge=1e-9)
     exploration: float = Field(0.05, ge=0)  # Standard deviations added to the mean when picking a gait.
-    good_enough: float = Field(0.9, gt=0, le=1)  # Stop at this share of the most that any gait is expected to walk.
+    good_enough: float = Field(0.9, gt=0)  # Stop at this share of the most that any gait is expected to walk.
     max_trials: int = Field(20, ge=1, le=1000)
 
-    def trials(self, elites: Elites, walk: Callable[[Genomes], float]) -> Iterator[Trial]:
-        """`walk` tries one genome on the robot and returns its distance. Nothing else is known of the robot."""
-        from sklearn.gaussian_process import GaussianProcessRegressor, kernels  # Takes a second to import.
+    def adapt(self, model: Model, trials: Trials, rng: np.random.Generator) -> Findings:
+        return Findings(self.among(model.elites, trials))
 
-        kernel = kernels.Matern(self.length_scale, nu=2.5)
-        process = GaussianProcessRegressor(kernel, alpha=self.noise_variance, optimizer=None)
-        prior, places = elites.fitness.astype(float), elites.descriptors.astype(float)
-        mean, deviation = prior, np.ones(len(prior))
-        tried: list[int] = []
-        measured: list[float] = []
-        for _ in range(self.max_trials):
-            gait = int(np.argmax(mean + self.exploration * deviation))
-            expected = float(mean[gait])
-            tried.append(gait)
-            measured.append(walk(elites.genomes[gait]))
-            shortfall, deviation = process.fit(places[tried], measured - prior[tried]).predict(places, return_std=True)
-            mean = prior + shortfall
-            yield Trial(gait, expected, measured[-1], mean)
-            if max(measured) > self.good_enough * mean.max():
-                return
+    def among(self, elites: Elites, trials: Trials) -> list[Array]:
+        """Returns the distance expected of each gait, after each trial."""
+        maps: list[Array] = []
+        while True:
+            tried = [np.abs(elites.genomes - genome).sum(axis=1).argmin() for genome in trials.genomes]
+            mean, deviation = self.expected(elites, Scores(elites.fitness[tried], elites.descriptors[tried]), trials)
+            maps += [mean] * bool(trials.done)
+            if not self.try_next(elites, mean, deviation, trials):
+                return maps
+
+    def expected(self, elites: Elites, tried: Scores, trials: Trials) -> tuple[Array, Array]:
+        """`tried` is what the prior holds of each trial's gait."""
+        residuals = trials.distances - tried.fitness
+        change, deviation = posterior(
+            tried.descriptors, residuals, elites.descriptors, self.length_scale, self.noise_variance
+        )
+        return elites.fitness + change, deviation
+
+    def is_content(self, elites: Elites, mean: Array, trials: Trials) -> bool:
+        hoped = mean[trials.allowed(elites.genomes)].max(initial=-np.inf)
+        return bool(trials.distances.max(initial=-np.inf) > self.good_enough * hoped)
+
+    def try_next(self, elites: Elites, mean: Array, deviation: Array, trials: Trials) -> bool:
+        """Unless a trial was good enough."""
+        promise = mean + self.exploration * deviation
+        return not self.is_content(elites, mean, trials) and trials.walk_best(elites.genomes, promise, mean)

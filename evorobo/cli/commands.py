@@ -8,16 +8,17 @@ from typer import Argument, Option, Typer
 
 import evorobo
 from evorobo.cli.options import (
-    DAMAGE_HELP,
     Changes,
     Creature,
     Damage,
     Engine,
     Json,
     Out,
+    Reality,
     Robot,
     Run,
     Seed,
+    Servos,
     Terrain,
     Workers,
 )
@@ -35,11 +36,14 @@ app = Typer(
 )
 
 
-def _settings(changes: list[str] | None, terrain: str | None = None, **options: Any) -> dict[str, Any]:
+def _settings(
+    changes: list[str] | None, terrain: str | None = None, reality: str | None = None, **options: Any
+) -> dict[str, Any]:
     from evorobo.jobs.experiment_file import parse_changes
 
     given = {key: value for key, value in options.items() if value is not None}
-    return given | parse_changes([*([f"world.terrain.kind={terrain}"] if terrain else []), *(changes or ())])
+    kinds = [f"{table}.kind={kind}" for table, kind in (("world.terrain", terrain), ("reality", reality)) if kind]
+    return given | parse_changes([*kinds, *(changes or ())])
 
 
 def _report(result: "Result", as_json: bool) -> None:
@@ -74,7 +78,9 @@ def demo(
 def repertoire(
     robot: Robot = "hexapod",
     evaluations: Annotated[str | None, Option(metavar="N", help="Gaits to try. Default: 1e6.")] = None,
-    descriptor: Annotated[str | None, Option(metavar="duty|orientation", help="Default: duty, if it has legs.")] = None,
+    descriptor: Annotated[
+        str | None, Option(metavar="duty|orientation|position", help="Default: duty, if it has legs.")
+    ] = None,
     terrain: Terrain = None,
     engine: Engine = None,
     seed: Seed = None,
@@ -93,8 +99,24 @@ def repertoire(
 @app.command()
 def recover(
     run: Run,
-    damage: Annotated[list[str], Option(metavar="KIND:LEGS", help=DAMAGE_HELP)],
-    method: Annotated[str | None, Option(metavar="ite", help="Intelligent Trial and Error, the default.")] = None,
+    damage: Damage = None,
+    reality: Reality = None,
+    trial: Annotated[
+        str | None, Option(metavar="FILE.py:NAME", help="A real robot: a function from a gait to its distance.")
+    ] = None,
+    manual: Annotated[
+        bool, Option("--manual", help="A real robot: write each gait to a file, and ask for its distance.")
+    ] = False,
+    servos: Servos = None,
+    method: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="diagnose, the default if orientation is measured; else ite. Or identify, randomise, transfer, bayes, "
+            "random or fastest.",
+        ),
+    ] = None,
+    trials: Annotated[int | None, Option(metavar="N", help="At most so many. Default: 20.")] = None,
     noise: Annotated[float | None, Option(metavar="METRES", help="The deviation of each trial's measurement.")] = None,
     seed: Seed = None,
     out: Out = None,
@@ -102,9 +124,26 @@ def recover(
     changes: Changes = None,
     as_json: Json = False,
 ) -> None:
-    """Damage a repertoire's robot, and find a gait that works by trials in PyBullet."""
-    settings = _settings(changes, run=run, damage=damage, method=method, noise=noise, seed=seed)
+    """Find a gait that works, by trials on a damaged robot in PyBullet or on a real one."""
+    robot = _settings(None, damage=damage, trial=trial, manual=manual, servos=servos)
+    settings = robot | _settings(changes, None, reality, run=run, method=method, trials=trials, noise=noise, seed=seed)
     _run({"kind": "recovery"}, settings, out, workers, as_json)
+
+
+@app.command()
+def navigate(
+    run: Run,
+    damage: Damage = None,
+    reality: Reality = None,
+    seed: Seed = None,
+    out: Out = None,
+    workers: Workers = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Steer a damaged robot to a goal past obstacles, with a repertoire of positions."""
+    settings = _settings(changes, None, reality, run=run, damages=[damage or []], seed=seed)
+    _run({"kind": "navigation"}, settings, out, workers, as_json)
 
 
 @app.command()
@@ -163,6 +202,19 @@ def simulate(
 
 
 @app.command()
+def check(
+    robot: Robot,
+    write_toml: Annotated[
+        bool, Option("--write-toml", help="Write all that was assumed beside the URDF, to edit.")
+    ] = False,
+    out: Out = None,
+    as_json: Json = False,
+) -> None:
+    """Show what was read of a robot and what was assumed, draw it, and see whether it stands."""
+    _report(evorobo.check(robot, write_toml=write_toml, out=out), as_json)
+
+
+@app.command()
 def run(
     experiment: Annotated[str, Argument(help="An experiment file, or the name of a shipped one.", show_default=False)],
     seeds: Annotated[int | None, Option(metavar="N", help="Repeat with N seeds; give medians and intervals.")] = None,
@@ -183,11 +235,15 @@ def resume(
     evaluations: Annotated[str | None, Option(metavar="N", help="Extend the search to this total.")] = None,
     minutes: Annotated[float | None, Option(metavar="M", help="Extend an evolution to this total.")] = None,
     fitness: Annotated[str | None, Option(metavar="FILE.py:NAME", help="Your own fitness, if the run has one.")] = None,
+    trial: Annotated[str | None, Option(metavar="FILE.py:NAME", help="Your robot's function, likewise.")] = None,
     workers: Workers = None,
     as_json: Json = False,
 ) -> None:
     """Go on with a run that was stopped, or extend one."""
-    _report(evorobo.resume(run, evaluations=evaluations, minutes=minutes, fitness=fitness, workers=workers), as_json)
+    _report(
+        evorobo.resume(run, evaluations=evaluations, minutes=minutes, fitness=fitness, trial=trial, workers=workers),
+        as_json,
+    )
 
 
 @app.command()
@@ -210,13 +266,19 @@ def replay(
 @app.command()
 def export(
     run: Run,
-    kind: Annotated[str, Option("--format", metavar="urdf|mjcf|stl")],
+    kind: Annotated[str, Option("--format", metavar="urdf|mjcf|stl|player")],
     out: Annotated[Path, Option(metavar="PATH", help="A folder, or a new .urdf or .xml file.")],
     creature: Creature = None,
+    max_load: Annotated[
+        float | None,
+        Option(metavar="SHARE", help="Leave out gaits that work a servo harder than this share of its torque."),
+    ] = None,
+    servos: Servos = None,
     as_json: Json = False,
 ) -> None:
-    """Write a run's robot, with its brain, for other tools."""
-    show({"files": list(map(str, evorobo.export(run, kind, out, creature=creature)))}, as_json)
+    """Write a run's robot for other tools, or its gaits with a player for the real robot."""
+    files = evorobo.export(run, kind, out, creature=creature, max_load=max_load, servos=servos)
+    show({"files": list(map(str, files))}, as_json)
 
 
 @app.command()

@@ -20,3 +20,7 @@ Changes = Annotated[
 ]
 DAMAGE_HELP = "lose:1, lose:0,1, shorten:2:0.5, weaken:3:0.3, unpower:4 or lock:5. Legs count from 0. Repeats."
 Damage = Annotated[list[str] | None, Option(metavar="KIND:LEGS", help=DAMAGE_HELP)]
+Reality = Annotated[
+    str | None, Option(metavar="NAME", help="How PyBullet's robot differs: typical, slippery, laden, tired or uphill.")
+]
+Servos = Annotated[str | None, Option(metavar="ROBOT.toml", help="Servo ids, signs and zeros. Default: the run's.")]

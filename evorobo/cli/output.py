@@ -20,6 +20,8 @@ def _lines(summary: dict[str, Any]) -> Iterator[str]:
             yield from (key, *(f"  {line}" for line in _lines(value)))
         elif isinstance(value, list) and value and isinstance(value[0], dict):
             yield from (key, *(f"  {line}" for line in _table(value)))
+        elif isinstance(value, list) and any(isinstance(line, str) and " " in line for line in value):
+            yield from (key, *(f"  - {line}" for line in value))
         else:
             yield f"{key:{width}}  {_text(value)}"
 

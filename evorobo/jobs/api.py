@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, cast
 
@@ -40,13 +40,18 @@ def run(
 
 
 def repertoire(robot: Place = "hexapod", **settings: Any) -> RepertoireResult:
-    """Builds a repertoire of gaits. Takes `out`, `workers` and `progress` as `run` does, and so do the next three."""
+    """Builds a repertoire of gaits. Takes `out`, `workers` and `progress` as `run` does, and so do the next four."""
     return cast(RepertoireResult, run({"kind": "repertoire"}, robot=robot, **settings))
 
 
-def recover(repertoire: Place, /, damage: str | Sequence[str], **settings: Any) -> RecoveryResult:
-    """Damages a repertoire's robot, and finds a gait that still works by trials in PyBullet."""
+def recover(repertoire: Place, /, damage: str | Sequence[str] = (), **settings: Any) -> RecoveryResult:
+    """Finds a gait that works, by trials: in PyBullet with `damage` or a `reality`, or through the function `trial`."""
     return cast(RecoveryResult, run({"kind": "recovery"}, run=repertoire, damage=damage, **settings))
+
+
+def navigate(repertoire: Place, /, damage: str | Sequence[str] = (), **settings: Any) -> Result:
+    """Steers a damaged robot to a goal in PyBullet, with a repertoire of positions."""
+    return run({"kind": "navigation", "damages": [damage]}, run=repertoire, **settings)
 
 
 def evolve(**settings: Any) -> EvolutionResult:
@@ -65,12 +70,13 @@ def resume(
     evaluations: float | str | None = None,
     minutes: float | None = None,
     fitness: str | Measure | None = None,
+    trial: str | Callable[..., Any] | None = None,
     workers: int | None = None,
     progress: bool = True,
 ) -> Result:
-    """Finishes a run that was stopped, or extends it to a larger total. A run on your own fitness needs it again."""
+    """Finishes a run that was stopped, or extends it to a larger total. A run on your own function needs it again."""
     runner, opened = Runner(worker_count(workers), progress), RunFolder.open(Path(folder))
-    with_labels({"fitness": fitness}, runner.user_code)
+    with_labels({"fitness": fitness, "trial": trial}, runner.user_code)
     if evaluations is not None or minutes is not None:
         extend(opened, _stored_job(opened), {"evaluations": evaluations, "minutes": minutes}, runner)
     return _finish(runner, _stored_job(opened), opened)
@@ -89,6 +95,13 @@ def simulate(
     return Simulation.parse(_plain({"robot": robot} | settings)).run(gait, worker_count(workers))
 
 
+def check(robot: Place, *, write_toml: bool = False, out: Place | None = None) -> Result:
+    """What was read of a robot and what was assumed, a picture of its legs, and whether it stands."""
+    from evorobo.jobs.check import check_robot
+
+    return check_robot(os.fspath(robot), write_toml, None if out is None else Path(out))
+
+
 def replay(folder: Place, *, out: Place | None = None, workers: int | None = None, **settings: Any) -> Picture:
     """Films a run in PyBullet, as a GIF. Settings are `gait` or `creature`, `damage`, `seconds` and `width`."""
     from evorobo.jobs.replay import Replay
@@ -97,12 +110,12 @@ def replay(folder: Place, *, out: Place | None = None, workers: int | None = Non
     return Replay.parse(settings).film(opened, job, Path(out) if out else None, worker_count(workers))
 
 
-def export(folder: Place, format: str, out: Place, *, creature: int | None = None) -> list[Path]:
-    """Writes a run's robot as "urdf", "mjcf" or "stl", and returns the files. Of an evolution, that is the champion."""
-    from evorobo.jobs.export import export_run
+def export(folder: Place, format: str, out: Place, **settings: Any) -> list[Path]:
+    """Writes a run as "urdf", "mjcf", "stl" or "player". Settings are `creature`, `max_load` and `servos`."""
+    from evorobo.jobs.export import Export
 
     opened, job = _finished(folder)
-    return export_run(opened.path, job, format, Path(out), creature)
+    return Export.parse(_plain(settings) | {"format": format}).write(opened.path, job, Path(out))
 
 
 def start(
@@ -119,7 +132,7 @@ def _finish(runner: Runner, job: Job, folder: RunFolder) -> Result:
     try:
         runner.finish(job, folder)
     except KeyboardInterrupt:
-        again = ", and your fitness as before" if runner.user_code else ""
+        again = "".join(f", and your {each.key} as before" for each in runner.user_code.values())
         print(f"Stopped. Go on with: evorobo resume {folder.path}{again}", file=sys.stderr)
         raise
     return load(folder.path)

@@ -15,6 +15,7 @@ from evorobo.errors import InputError
 from evorobo.jobs.experiment_file import anchored, experiment_text
 from evorobo.jobs.replicates import summarise_seeds
 from evorobo.jobs.results import Result
+from evorobo.jobs.user_code import UserFitness, UserFunction
 from evorobo.jobs.workers import in_processes
 from evorobo.report.progress import Advance, progress_bar
 from evorobo.settings import Settings
@@ -43,14 +44,17 @@ class Job(Settings):
 class Runner:
     workers: int
     shows_progress: bool
-    user_code: dict[str, Measure] = field(default_factory=dict)  # By label.
+    user_code: dict[str, UserFunction] = field(default_factory=dict)  # By label.
+
+    def users(self, key: str, name: str) -> UserFunction:
+        label = Path(name).name
+        if label not in self.user_code:
+            how = f"in Python, to resume({key}=...)" if label.startswith("python:") else f"as --{key}"
+            raise InputError(f"this run has a {key} of its own, {label}; to go on, pass it again {how}")
+        return self.user_code[label]
 
     def fitness(self, name: str) -> Measure:
-        label = Path(name).name
-        if label not in FITNESS | self.user_code:
-            how = "in Python, to resume(fitness=...)" if label.startswith("python:") else "as --fitness"
-            raise InputError(f"this run has a fitness of its own, {label}; to go on, pass it again {how}")
-        return (FITNESS | self.user_code)[label]
+        return FITNESS[name] if name in FITNESS else UserFitness(self.users("fitness", name))
 
     def progress(self, label: str, total: int, done: int = 0) -> AbstractContextManager[Advance]:
         return progress_bar(label, total, shown=self.shows_progress, done=done)

@@ -11,10 +11,11 @@ from pydantic import Field
 
 from evorobo.brains import PeriodicGait
 from evorobo.jobs.base import Runner
-from evorobo.jobs.peers import RATE, TunedBullet, TunedMujoco, commands
+from evorobo.jobs.peers import RATE, TunedBullet, TunedMujoco
 from evorobo.jobs.repertoire import RepertoireJob, warm_up
 from evorobo.jobs.workers import shared
 from evorobo.physics import Episode, LaneEngine
+from evorobo.physics.commands import gait_angles
 from evorobo.robot import Robot, load_robot
 from evorobo.robot.random_bodies import random_body
 from evorobo.settings import Count, Settings
@@ -64,7 +65,10 @@ class Bench(Settings):
         """For each, a function that plays the gaits and returns their mean distance, and the episodes that it runs."""
         gait = PeriodicGait(robot)
         genomes = np.random.default_rng(self.seed).random((EPISODES, gait.genes))
-        many, angles = np.resize(genomes, (LaneEngine.chunk_size, gait.genes)), commands(robot, genomes, Episode())
+        many, angles = (
+            np.resize(genomes, (LaneEngine.chunk_size, gait.genes)),
+            gait_angles(robot, genomes, Episode().ticks),
+        )
 
         def on_lanes(engine: LaneEngine) -> float:
             return float(distance(engine.run(gait, many)).mean())

@@ -2,15 +2,18 @@
 
 from typing import Literal, Self
 
+from evorobo.adapt import Diagnosis
 from evorobo.jobs.base import Job, Runner
 from evorobo.jobs.confirmation import Confirmation
-from evorobo.jobs.recovery import RecoveryJob
+from evorobo.jobs.recovery.job import RecoveryJob
 from evorobo.jobs.repertoire import RepertoireJob
 from evorobo.jobs.stored_repertoire import INNER
 from evorobo.robot import damaged, load_robot
 from evorobo.robot.damage import Damage
 from evorobo.settings import Count
 from evorobo.store import Files, RunFolder, Summary
+
+BRIEF = Diagnosis(rescored=1000, evaluations=10_000, revisions=0)
 
 
 class DemoJob(Job):
@@ -29,5 +32,5 @@ class DemoJob(Job):
 
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
         repertoire = runner.within(folder, INNER, self._repertoire())
-        recovery = RecoveryJob(run=str(folder.path), damage=self.damage, seed=self.seed)
+        recovery = RecoveryJob(run=str(folder.path), damage=self.damage, seed=self.seed, diagnose=BRIEF)
         return {"repertoire": repertoire, "recovery": runner.within(folder, "recovery", recovery)}

@@ -13,8 +13,9 @@ from evorobo.settings import read_toml
 from evorobo.shipped import shipped
 
 FORMAT = 1
-PACKAGES = "evorobo", "numpy", "numba", "pybullet", "scikit-learn"
-PATH_KEYS = "robot", "run", "start", "modules"
+PACKAGES = "evorobo", "numpy", "numba", "pybullet", "scipy"
+PATH_KEYS = "robot", "run", "start", "modules", "servos"
+CODE_KEYS = "fitness", "trial"
 
 Values = dict[str, Any]
 
@@ -36,7 +37,7 @@ def anchored(values: Values, base: Path) -> Values:
     """A path in a file is relative to that file."""
 
     def anchor(key: str, value: Any) -> Any:
-        is_path = isinstance(value, str) and (key in PATH_KEYS or (key == "fitness" and ".py:" in value))
+        is_path = isinstance(value, str) and (key in PATH_KEYS or (key in CODE_KEYS and ".py:" in value))
         if is_path and not (key == "robot" and value in shipped("robots", ".urdf")):
             return str(base / value)
         return anchored(value, base) if isinstance(value, dict) else value

@@ -1,56 +1,95 @@
-"""Writes a run's robot, or one of its creatures, for other tools."""
+"""Writes a run's robot, its gaits or one of its creatures for other tools."""
 
 import json
 from pathlib import Path
 
 import numpy as np
+from pydantic import Field
 
-from evorobo.brains import CONTROL_RATE
+from evorobo.brains import CONTROL_RATE, PeriodicGait
 from evorobo.encodings.creature import Built, Genome
-from evorobo.errors import InputError, choose
+from evorobo.errors import InputError, unknown
 from evorobo.jobs.base import Job
 from evorobo.jobs.evolution.job import EvolutionJob
 from evorobo.jobs.evolution.result import EvolutionResult
 from evorobo.jobs.evolution.start import with_kit
+from evorobo.jobs.recovery.job import RecoveryJob
+from evorobo.jobs.results import RecoveryResult
 from evorobo.jobs.stored_repertoire import StoredRepertoire
-from evorobo.physics import BulletEngine, Episode
+from evorobo.physics import BulletEngine, Episode, LaneEngine
+from evorobo.robot.meshes import MESHES
+from evorobo.robot.servo_bus import ServoBus
+from evorobo.settings import Settings
 from evorobo.store import Files, RunFolder
 from evorobo.store.export import FORMATS
+from evorobo.store.player_export import commands_file, player_files
+from evorobo.store.tables import csv_file
+from evorobo.tasks.measures import servo_load
 from evorobo.tasks.pace import LONG_SECONDS
 
+PLAYER = "player"
 
-def export_run(run: Path, job: Job, kind: str, out: Path, creature: int | None) -> list[Path]:
-    """`out` is a folder, or the main file, whose name the others then share."""
-    write = choose("format", kind, FORMATS)
-    if isinstance(job, EvolutionJob) and job.seeds == 1:
-        result = EvolutionResult(run)
-        genome = (result.champion if creature is None else result.creatures[creature]).learned
-        built = genome.built(job.kit)
-        files = write(built.robot, job.world) | ({} if kind == "stl" else _brain(genome, built, job))
-    elif creature is None:
+
+class Export(Settings):
+    format: str
+    creature: int | None = None
+    max_load: float | None = Field(None, gt=0, le=1)
+    servos: str | None = None
+
+    def write(self, run: Path, job: Job, out: Path) -> list[Path]:
+        """`out` is a folder, or the main file, whose name the others then share."""
+        files = self._files(run, job)
+        if f"robot{out.suffix}" == next(iter(files)):
+            out, stem = out.parent, out.stem
+            files = {stem + name[5:] if name.startswith("robot.") else name: content for name, content in files.items()}
+        # A mesh is named after its content, so one that is there already is the same.
+        places = [*(out / name for name in files if not name.startswith(f"{MESHES}/")), out, *out.parents]
+        if taken := [path for path in places if path.is_file()]:
+            raise InputError(f"{taken[0]} already exists, and nothing is overwritten; name a new place")
+        for name, content in files.items():
+            RunFolder(out).write(name, content)
+        return [out / name for name in files]
+
+    def _files(self, run: Path, job: Job) -> Files:
+        if self.format not in (*FORMATS, PLAYER):
+            raise unknown("format", self.format, (*FORMATS, PLAYER))
+        if self.format != PLAYER and (self.max_load or self.servos):
+            raise InputError(f"max_load and servos are for the format {PLAYER}")
+        if self.format != PLAYER and isinstance(job, EvolutionJob) and job.seeds == 1:
+            result = EvolutionResult(run)
+            genome = (result.champion if self.creature is None else result.creatures[self.creature]).learned
+            built = genome.built(job.kit)
+            return FORMATS[self.format](built.robot, job.world) | (
+                {} if self.format == "stl" else _brain(genome, built, job)
+            )
         repertoire = StoredRepertoire.open(run)
-        files = write(repertoire.robot, repertoire.job.world)
-    else:
-        raise InputError(f"{run} is not a run of evolve, so it has no creatures")
-    if f"robot{out.suffix}" == next(iter(files)):
-        out, files = out.parent, {out.stem + name.removeprefix("robot"): content for name, content in files.items()}
-    taken = [path for path in [*(out / name for name in files), out, *out.parents] if path.is_file()]
-    if taken:
-        raise InputError(f"{taken[0]} already exists, and nothing is overwritten; name a new place")
-    for name, content in files.items():
-        RunFolder(out).write(name, content)
-    return [out / name for name in files]
+        if self.creature is not None:
+            raise InputError(f"{run} is not a run of evolve, so it has no creatures")
+        if self.format == PLAYER:
+            return self._player(repertoire, run, job)
+        return FORMATS[self.format](repertoire.robot, repertoire.job.world)
+
+    def _player(self, repertoire: StoredRepertoire, run: Path, job: Job) -> Files:
+        robot, episode = repertoire.robot, repertoire.job.episode
+        bus = ServoBus.of(robot, self.servos or (job.servos if isinstance(job, RecoveryJob) else None))
+        engine, gait = LaneEngine(robot, repertoire.job.world), PeriodicGait(robot)
+        chunks = np.split(repertoire.genomes, range(engine.chunk_size, len(repertoire.genomes), engine.chunk_size))
+        loads = np.concatenate([servo_load(engine.run(gait, each, episode, joints=True), robot) for each in chunks])
+        if self.max_load and not (loads <= self.max_load).any():
+            raise InputError(f"no gait has a servo load of at most {self.max_load}; the lightest has {loads.min():.2f}")
+        files = player_files(robot, episode, bus, repertoire.elites, loads, self.max_load or np.inf)
+        if isinstance(job, RecoveryJob):
+            files["recovered.csv"] = commands_file(robot, episode, bus, RecoveryResult(run).genome)
+        return files
 
 
 def _brain(genome: Genome, built: Built, job: EvolutionJob) -> Files:
     """The genome, and its joints' angles in PyBullet, which any servo controller can play."""
     robot, brain, genes = built
-    angles = (
-        BulletEngine(robot, job.world).run(brain, genes[None], Episode(seconds=LONG_SECONDS), joints=True).angles[0]
-    )
-    rows = np.c_[np.arange(len(angles)) / CONTROL_RATE, angles]
-    lines = [["time_s", *(joint.name for joint in robot.joints)], *([f"{value:.4f}" for value in row] for row in rows)]
+    rollout = BulletEngine(robot, job.world).run(brain, genes[None], Episode(seconds=LONG_SECONDS), joints=True)
+    rows = np.c_[np.arange(len(rollout.angles[0])) / CONTROL_RATE, rollout.angles[0]]
+    header = ["time_s", *(joint.name for joint in robot.joints)]
     return {
         "robot.brain.json": json.dumps(with_kit(genome, job.kit), indent=2).encode(),
-        "robot.angles.csv": "".join(",".join(line) + "\n" for line in lines).encode(),
+        "robot.angles.csv": csv_file(header, ([f"{value:.4f}" for value in row] for row in rows)),
     }

@@ -11,9 +11,10 @@ from evorobo.jobs.base import Job, Runner
 from evorobo.jobs.demo import DemoJob
 from evorobo.jobs.evolution.job import EvolutionJob
 from evorobo.jobs.experiment_file import Values, anchored, merged
-from evorobo.jobs.recovery import RecoveryJob
+from evorobo.jobs.recovery.job import RecoveryJob
+from evorobo.jobs.recovery.navigation import NavigationJob
+from evorobo.jobs.recovery.survey import SurveyJob
 from evorobo.jobs.repertoire import RepertoireJob
-from evorobo.jobs.survey import SurveyJob
 from evorobo.store import Files, RunFolder, Summary
 
 
@@ -48,7 +49,7 @@ class ComparisonJob(Job):
         }
 
 
-KINDS = RepertoireJob, RecoveryJob, EvolutionJob, DemoJob, SurveyJob, AgreementJob, ComparisonJob
+KINDS = RepertoireJob, RecoveryJob, EvolutionJob, DemoJob, SurveyJob, NavigationJob, AgreementJob, ComparisonJob
 JOBS: dict[str, type[Job]] = {job.model_fields["kind"].default: job for job in KINDS}
 
 

@@ -3,29 +3,15 @@ than a repertoire needs."""
 
 import numpy as np
 
-from evorobo.brains import CONTROL_RATE, Floats, PeriodicGait
-from evorobo.physics import BulletEngine, Episode
+from evorobo.brains import CONTROL_RATE, Floats
+from evorobo.physics import BulletEngine
 from evorobo.physics.bullet.scene import Scene
-from evorobo.physics.control import aim, joint_ranges
 from evorobo.physics.surface import starting_height
 from evorobo.robot import Robot, World
 from evorobo.robot.mjcf_writer import mjcf_text
-from evorobo.search import Genomes
 
 RATE = BulletEngine.usual_rate
 SUBSTEPS = RATE // CONTROL_RATE
-
-
-def commands(robot: Robot, genomes: Genomes, episode: Episode) -> Floats:
-    """The angles that the gaits ask for, as (episode, tick, joint). The peers get them for free."""
-    gait = PeriodicGait(robot)
-    parameters, unused = gait.decode(genomes).T.copy(), np.zeros((0, len(genomes)), np.float32)
-    ranges = np.repeat(joint_ranges([robot])[0, ..., None], len(genomes), axis=-1)
-    targets, *angles = np.zeros((episode.ticks + 1, len(robot.joints), len(genomes)), np.float32)
-    for tick, aimed in enumerate(angles):
-        gait.think(tick, gait.wiring, parameters, unused, unused, targets)
-        aim(tick, targets, ranges, aimed)
-    return np.array(angles).transpose(2, 0, 1)
 
 
 class TunedBullet:

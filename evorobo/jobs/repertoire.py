@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 from typing import Literal, Self
 
 import numpy as np
@@ -15,12 +16,17 @@ from evorobo.jobs.confirmation import Confirmation
 from evorobo.jobs.results import ELITES, METRICS, RepertoireResult
 from evorobo.jobs.workers import shared
 from evorobo.physics import ENGINES, BulletEngine, Engine, Episode
-from evorobo.robot import Robot, Water, World, load_robot
+from evorobo.robot import Robot, Water, World, damaged, load_robot
 from evorobo.robot.files import ROBOT, robot_files
 from evorobo.search import Elites, MapElites, MapElitesSettings, Spent, Task, generations
 from evorobo.settings import Count
 from evorobo.store import Files, RunFolder, Summary
-from evorobo.tasks import DESCRIPTORS, Challenge, Locomotion, usual_challenges
+from evorobo.tasks import DESCRIPTORS, Challenge, Locomotion, Measure, distance, usual_challenges
+from evorobo.tasks.locomotion import lame_challenges
+from evorobo.tasks.measures import arc, position
+from evorobo.tasks.standing import why_it_falls
+
+FASTEST = 0.6  # Robot sizes a second, at the edge of a map of positions.
 
 
 class RepertoireJob(Job):
@@ -33,7 +39,7 @@ class RepertoireJob(Job):
     evaluations: Count = Field(1_000_000, ge=1, le=10**10)
     engine: Literal["lanes", "bullet"] = "lanes"
     batch_size: Count | None = Field(None, ge=1, le=10**6)
-    descriptor: Literal["duty", "orientation"] | None = None
+    descriptor: Literal["duty", "orientation", "position"] | None = None
     strict: bool | None = None
     search: MapElitesSettings = MapElitesSettings()
     challenges: tuple[Challenge, ...] | None = None
@@ -45,10 +51,18 @@ class RepertoireJob(Job):
         if not robot.joints:
             raise InputError(f"robot {robot.name!r} has no joint that moves, so it can have no gait")
         if self.descriptor == "duty" and not robot.legs:
-            raise InputError(f"robot {robot.name!r} has no legs, so no duty descriptor; choose from: orientation")
+            raise InputError(
+                f"robot {robot.name!r} has no legs, so no duty descriptor; choose from: orientation, position"
+            )
         walks = bool(robot.legs) and not isinstance(self.world.terrain, Water)
         defaults: dict[str, object] = {"descriptor": "duty" if walks else "orientation", "strict": walks}
-        defaults |= {"batch_size": ENGINES[self.engine].batch_size, "challenges": usual_challenges(robot)}
+        # A robot that finds its way with these gaits is never set back on its feet.
+        challenges = usual_challenges(robot) + (
+            lame_challenges(robot) if self.descriptor == "position" and walks else ()
+        )
+        defaults |= {"batch_size": ENGINES[self.engine].batch_size, "challenges": challenges}
+        for challenge in self.challenges or ():
+            damaged(robot, challenge.damage)
         job = self.model_copy(update={key: value for key, value in defaults.items() if getattr(self, key) is None})
         return job.model_copy(
             update={"search": self.search.model_copy(update={"bins": job.algorithm(robot).grid.bins})}
@@ -56,23 +70,42 @@ class RepertoireJob(Job):
 
     def gather(self) -> tuple[Self, Files]:
         robot = load_robot(self.robot)
-        return self.fitted(robot).model_copy(update={"robot": ROBOT}), robot_files(robot)
+        job = self.fitted(robot)
+        if job.strict and robot.legs and (problem := why_it_falls(ENGINES[self.engine](robot))):
+            raise InputError(f"robot {robot.name!r} does not stand: {problem}. See it with: evorobo check {self.robot}")
+        return job.model_copy(update={"robot": ROBOT}), robot_files(robot)
 
     def descriptor_names(self, robot: Robot) -> list[str]:
+        if self.descriptor == "position":
+            return [f"end position along {axis}, with 0 and 1 at \u2213{self._reach(robot):.2f} m" for axis in "xy"]
         if self.descriptor == "duty":
-            return [f"foot {leg} down" for leg in range(len(robot.legs))]
-        return [f"{angle} {sign} 0" for angle in ("roll", "pitch", "yaw") for sign in "><"]
+            return [f"share of time with foot {leg} down" for leg in range(len(robot.legs))]
+        return [f"share of time with {angle} {sign} 0" for angle in ("roll", "pitch", "yaw") for sign in "><"]
+
+    def _reach(self, robot: Robot) -> float:
+        return FASTEST * robot.size * self.episode.seconds
+
+    def measures(self, robot: Robot) -> tuple[Measure, Measure]:
+        """The fitness and the descriptor."""
+        assert self.descriptor
+        if self.descriptor == "position":
+            return arc, partial(position, reach=self._reach(robot))
+        return distance, DESCRIPTORS[self.descriptor]
 
     def algorithm(self, robot: Robot) -> MapElites:
         gait, dimensions = PeriodicGait(robot), len(self.descriptor_names(robot))
         return MapElites(self.search, genes=gait.genes, genes_per_limb=gait.genes_per_limb, dimensions=dimensions)
 
     def task(self, engine: Engine, challenged: bool = False) -> Locomotion:
-        assert self.descriptor
-        descriptor, challenges = DESCRIPTORS[self.descriptor], (challenged and self.challenges) or ()
-        gait = PeriodicGait(engine.robot)
+        fitness, descriptor = self.measures(engine.robot)
         return Locomotion(
-            engine, gait, self.episode, descriptor=descriptor, strict=bool(self.strict), challenges=challenges
+            engine,
+            PeriodicGait(engine.robot),
+            self.episode,
+            fitness=fitness,
+            descriptor=descriptor,
+            strict=bool(self.strict),
+            challenges=(challenged and self.challenges) or (),
         )
 
     def generations(self, algorithm: MapElites, task: Task, spent: Spent = Spent()) -> Iterator[Spent]:

@@ -6,18 +6,21 @@ from pydantic import Field
 
 from evorobo.errors import InputError
 from evorobo.jobs.base import Job
+from evorobo.jobs.demo import DemoJob
 from evorobo.jobs.evolution.job import EvolutionJob
 from evorobo.jobs.evolution.result import EvolutionResult
-from evorobo.jobs.recovery import DamagedRobot
-from evorobo.jobs.results import Picture
+from evorobo.jobs.experiment_file import read_experiment
+from evorobo.jobs.recovery.job import RecoveryJob
+from evorobo.jobs.recovery.simulated import SimulatedRobot
+from evorobo.jobs.results import Picture, RecoveryResult
 from evorobo.jobs.stored_repertoire import StoredRepertoire
 from evorobo.physics import BulletEngine, Episode
 from evorobo.report.animation import MAX_SECONDS, gif
-from evorobo.report.walks import Walk, creature_walk, walk
+from evorobo.report.walks import Walk, creature_walk
 from evorobo.robot import damaged
 from evorobo.robot.damage import Damage
 from evorobo.settings import Settings
-from evorobo.store import SUMMARY, RunFolder
+from evorobo.store import EXPERIMENT, RunFolder
 
 
 class Replay(Settings):
@@ -33,7 +36,9 @@ class Replay(Settings):
         if out and (out.suffix.lower() != ".gif" or out.exists() or not out.parent.is_dir()):
             raise InputError(f"cannot write {out}; name a new .gif file in a folder that exists")
         walks = (
-            [self._creature(folder, job)] if isinstance(job, EvolutionJob) and job.seeds == 1 else self._gaits(folder)
+            [self._creature(folder, job)]
+            if isinstance(job, EvolutionJob) and job.seeds == 1
+            else self._gaits(folder, job)
         )
         out = out or next(path for n in range(1, 10**6) if not (path := folder.path / f"replay-{n}.gif").exists())
         RunFolder(out.parent).write(out.name, gif(walks, workers, self.width))
@@ -51,19 +56,21 @@ class Replay(Settings):
         engine = BulletEngine(damaged(built.robot, self.damage), job.world)
         return creature_walk(" ".join([f"No. {number}", *self.damage]), engine, built, self._lasting(job.episode))
 
-    def _gaits(self, folder: RunFolder) -> list[Walk]:
+    def _gaits(self, folder: RunFolder, job: Job) -> list[Walk]:
         repertoire = StoredRepertoire.open(folder.path)
         if self.creature is not None:
             raise InputError(f"{folder.path} holds gaits, not creatures; choose one by its number, as gait")
-        summary = folder.read_json(SUMMARY) if folder.has(SUMMARY) else {}
-        recovery, episode, gait = (
-            summary.get("recovery", summary),
-            self._lasting(repertoire.job.episode),
-            self.gait or 0,
-        )
-        if "damage" in recovery and self.gait is None and not self.damage:
-            return DamagedRobot(repertoire, recovery["damage"]).walks(recovery["gait"], episode)
+        episode, gait = self._lasting(repertoire.job.episode), self.gait or 0
+        recovered = folder.path / "recovery" if isinstance(job, DemoJob) else folder.path
+        if isinstance(job, DemoJob | RecoveryJob) and self.gait is None and not self.damage:
+            recovery, genome = (
+                RecoveryJob.parse(read_experiment(recovered / EXPERIMENT)),
+                RecoveryResult(recovered).genome,
+            )
+            if recovery.is_real:
+                return [SimulatedRobot(repertoire.robot, repertoire.job.world).walk("On the model", genome, episode)]
+            return recovery.walks(repertoire.model(), genome, episode)
         if not 0 <= gait < len(repertoire.genomes):
             raise InputError(f"no gait {gait}; choose from 0, the fastest, to {len(repertoire.genomes) - 1}")
-        engine = DamagedRobot(repertoire, self.damage).engine
-        return [walk(" ".join([f"Gait {gait}", *self.damage]), engine, repertoire.genomes[gait], episode)]
+        robot = SimulatedRobot(repertoire.robot, repertoire.job.world, self.damage)
+        return [robot.walk(" ".join([f"Gait {gait}", *self.damage]), repertoire.genomes[gait], episode)]

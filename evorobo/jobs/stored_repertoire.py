@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from evorobo.adapt import Model
 from evorobo.errors import InputError
-from evorobo.jobs.experiment_file import read_experiment
+from evorobo.jobs.experiment_file import Values, read_experiment
 from evorobo.jobs.repertoire import RepertoireJob
 from evorobo.jobs.results import ELITES, RepertoireResult
-from evorobo.robot.files import NOTES, ROBOT
+from evorobo.robot import Robot
+from evorobo.robot.files import NOTES, ROBOT, mesh_files, read_robot
 from evorobo.store import EXPERIMENT, SUMMARY, Files, RunFolder
 
 INNER = "repertoire"  # Where a job keeps the repertoire that it uses.
@@ -39,5 +41,25 @@ class StoredRepertoire(RepertoireResult):
     def job(self) -> RepertoireJob:
         return RepertoireJob.parse(read_experiment(self.folder / EXPERIMENT), self.folder / EXPERIMENT)
 
+    def model(self, workers: int = 1) -> Model:
+        job = self.job
+        usual = job.measures(self.robot)[1], bool(job.strict), job.challenges or ()
+        return Model(self.robot, job.world, job.episode, self.elites, *usual, workers)
+
     def copies(self) -> Files:
-        return {f"{INNER}/{name}": (self.folder / name).read_bytes() for name in NEEDED}
+        names = *NEEDED, *mesh_files(self.robot)
+        return {f"{INNER}/{name}": (self.folder / name).read_bytes() for name in names}
+
+
+def check_forward(job: RepertoireJob) -> None:
+    if job.descriptor == "position":
+        raise InputError("a repertoire of positions is for navigate; recovery needs one of forward gaits")
+
+
+def with_repertoire(run: str | None, to_build: RepertoireJob) -> tuple[Robot, Values, Files]:
+    """For a job that takes a finished `run` or else builds its `repertoire`: the robot, its settings and its files."""
+    if run:
+        stored = StoredRepertoire.open(run)
+        return stored.robot, {"run": INNER}, stored.copies()
+    gathered, files = to_build.gather()
+    return read_robot(to_build.robot).robot, {"repertoire": gathered}, files

@@ -8,12 +8,12 @@ from functools import partial
 from typing import Any
 
 import loky
-import numpy as np
 
 from evorobo.errors import InputError
 from evorobo.physics import Engine
 from evorobo.search import Genomes, Scores, Task
 from evorobo.search.base import Indices
+from evorobo.tasks.shared import SharedTask
 
 MAX_WORKERS = 1024
 IDLE_SECONDS = 20  # An idle process leaves after this long, so none outlives a run that was killed.
@@ -68,27 +68,14 @@ def in_processes(function: Callable[[Any], Any], items: Sequence[Any], workers: 
         yield from spread(function, items)
 
 
-class _SharedTask:
-    def __init__(self, task: Task, engine: type[Engine], workers: int, spread: Callable[..., Iterator[Scores]]) -> None:
-        self.challenges, self.engine, self.workers, self.spread = task.challenges, engine, workers, spread
-
-    def evaluate(self, genomes: Genomes, seeds: Indices, condition: int = 0) -> Scores:
-        """In chunks of whole blocks, as many for one worker as for another."""
-        blocks = -(-len(genomes) // self.engine.block_size)
-        rounds = -(-len(genomes) // (self.engine.chunk_size * self.workers))
-        edges = np.unique(np.linspace(0, blocks, rounds * self.workers + 1).astype(int))[1:-1] * self.engine.block_size
-        chunks = self.spread(np.split(genomes, edges), np.split(seeds, edges), [condition] * (len(edges) + 1))
-        return Scores(*map(np.concatenate, zip(*chunks, strict=True)))
-
-
 @contextmanager
 def shared(task: Task, engine: type[Engine], workers: int) -> Iterator[Task]:
     """The same task, evaluated by threads if its engine allows that, and else by processes."""
     if workers == 1:
-        yield _SharedTask(task, engine, workers, partial(map, task.evaluate))
+        yield SharedTask(task, engine, workers, partial(map, task.evaluate))
     elif engine.threadsafe:
         with ThreadPoolExecutor(workers) as threads:
-            yield _SharedTask(task, engine, workers, partial(threads.map, task.evaluate))
+            yield SharedTask(task, engine, workers, partial(threads.map, task.evaluate))
     else:
         with _processes(workers, task) as pool:
-            yield _SharedTask(task, engine, workers, partial(_map, pool, _evaluate))
+            yield SharedTask(task, engine, workers, partial(_map, pool, _evaluate))

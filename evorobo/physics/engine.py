@@ -10,7 +10,7 @@ from pydantic import Field
 from evorobo.brains import CONTROL_RATE, Brain, Floats
 from evorobo.errors import InputError
 from evorobo.physics.rollout import Rollout
-from evorobo.robot import Robot, World
+from evorobo.robot import Robot, World, damaged
 from evorobo.settings import Settings
 
 SETTLE_SECONDS = 2.0
@@ -82,9 +82,9 @@ class Engine:
     def robot(self) -> Robot:
         return self.robots[0]
 
-    def at(self, world: World, rate: int) -> Self:
-        """The same robot in another world, or at another time step."""
-        return type(self)(self.robot, world, rate=rate, settle=self.settle_ticks / CONTROL_RATE)
+    def at(self, world: World, rate: int, damage: Sequence[str] = ()) -> Self:
+        """The same robot in another world, at another time step, or damaged."""
+        return type(self)(damaged(self.robot, damage), world, rate=rate, settle=self.settle_ticks / CONTROL_RATE)
 
     def run(
         self,
@@ -95,7 +95,7 @@ class Engine:
         seeds: NDArray[np.integer] | None = None,
         joints: bool = False,
     ) -> Rollout:
-        """An episode for each genome. `seeds` key the sensor noise; `joints` records angles and speeds too."""
+        """An episode for each genome. `seeds` key the sensor noise; `joints` records the joints too."""
         self._check_count(len(genomes))
         parameters = brain.decode(np.asarray(genomes, float))
         keys = np.asarray(np.zeros(len(parameters)) if seeds is None else seeds, np.uint64)

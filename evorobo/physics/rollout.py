@@ -9,13 +9,13 @@ from evorobo.brains import CONTROL_RATE, Floats
 from evorobo.errors import InputError
 from evorobo.robot import Robot
 
-# Where each value starts in a frame. After the feet come the joints' angles and then their speeds, if recorded.
+# Where each value starts in a frame. After the feet come the joints' angles, speeds and torques, if recorded.
 POSITION, ORIENTATION, SPIN, TORSO_DOWN, LEGS_TOUCH, OVERLAP, ENERGY, BLOWN_UP, FEET = 0, 3, 7, 10, 11, 12, 13, 14, 15
 BLOW_UP_SPEED = 100.0  # rad/s. Clamping the speed instead would give evolution something to exploit.
 
 
 def frame_size(robot: Robot, joints: bool) -> int:
-    return FEET + len(robot.legs) + (2 * len(robot.joints) if joints else 0)
+    return FEET + len(robot.legs) + (3 * len(robot.joints) if joints else 0)
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,12 @@ class Rollout:
     def speeds(self) -> Floats:
         return self._joints()[1]
 
+    @property
+    def torques(self) -> Floats:
+        """Of each servo, in the tick's last step."""
+        return self._joints()[2]
+
     def _joints(self) -> list[Floats]:
         if not self.has_joints:
             raise InputError("this rollout has no joint angles or speeds; run its episodes with joints=True")
-        return np.split(self.frames[..., FEET + self.legs :], 2, axis=-1)
+        return np.split(self.frames[..., FEET + self.legs :], 3, axis=-1)

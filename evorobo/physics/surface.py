@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evorobo.physics.buoyancy import floating_height
-from evorobo.robot import Array, Box, Capsule, Cylinder, Flat, Robot, Rough, Shape, Sphere, Water, World
+from evorobo.robot import Array, Box, Capsule, Cylinder, Flat, Mesh, Robot, Rough, Shape, Sphere, Water, World
 
 POINTS_PER_SIZE = 12  # Uneven ground can poke between a shape's corners, so edges get points this far apart.
 
@@ -43,6 +43,9 @@ def points(shape: Shape, like: Shape, apart: float) -> list[Point]:
         case Box():
             surface = [unit for unit in itertools.product(*steps) if max(map(abs, unit)) == 1]
             return [Point(centre, 0.0) for centre in place(np.multiply(surface, shape.half))]
+        case Mesh():
+            assert isinstance(like, Mesh)
+            return [Point(centre, shape.radius) for centre in place(_along_edges(like, apart) @ shape.corners)]
         case Cylinder():
             # A rim's lowest point rolls. The fixed points let the cylinder stand on an end.
             rims = [place((0, 0, z * shape.length / 2)) for z in steps[2]]
@@ -50,6 +53,16 @@ def points(shape: Shape, like: Shape, apart: float) -> list[Point]:
             fixed = place(np.multiply(ends, shape.half) * (0.95, 0.95, 1))
             axis = shape.pose.rotation[:, 2] * shape.radius
             return [Point(centre, 0.0, axis) for centre in rims] + [Point(centre, 0.0) for centre in fixed]
+
+
+def _along_edges(mesh: Mesh, apart: float) -> Array:
+    """Rows of weights on the corners: each corner alone, and points between the ends of each long edge."""
+    corners = np.eye(len(mesh.corners))
+    rows = list(corners)
+    for a, b in np.unique(np.sort(mesh.faces[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)), axis=0):
+        parts = max(1, math.ceil(math.dist(mesh.corners[a], mesh.corners[b]) / apart))
+        rows += list(np.linspace(corners[a], corners[b], parts + 1)[1:-1])
+    return np.array(rows)
 
 
 def starting_height(robot: Robot, world: World) -> float:
@@ -62,4 +75,5 @@ def starting_height(robot: Robot, world: World) -> float:
             for centre, radius, rim in points(shape, shape, apart):
                 lowest.append(position + rotation @ centre - (0, 0, radius + math.hypot(*(rotation @ rim)[:2])))
     x, y, z = np.reshape(lowest, (-1, 3)).T
-    return float(max(world.terrain.height_at(x, y) - z, default=0.0))
+    touching = float(max(world.terrain.height_at(x, y) - z, default=0.0))
+    return max(touching, robot.height) if robot.height else touching

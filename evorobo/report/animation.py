@@ -8,13 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 from scipy.ndimage import gaussian_filter1d
+from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from evorobo.brains import CONTROL_RATE
 from evorobo.report.raycast import SOLID, Floor, draw
 from evorobo.report.style import limb_colour
 from evorobo.report.walks import Walk
-from evorobo.robot import Array, Box, Cylinder, Robot, Shape, Water
+from evorobo.robot import Array, Box, Cylinder, Mesh, Robot, Shape, Water
 from evorobo.robot.geometry import vector
 
 FRAME_RATE, MAX_SECONDS = 20, 30
@@ -27,7 +28,8 @@ LENS = 0.36  # The tangent of half the horizontal field of view.
 class Film:
     """One walk, seen by a camera that follows it."""
 
-    def __init__(self, walk: Walk, width: int, scale: float | None = None) -> None:
+    def __init__(self, walk: Walk, width: int, scale: float | None = None, to_eye: Array = TO_EYE) -> None:
+        self.to_eye = to_eye
         self.walk, self.size, self.scale = walk, (width, width * 3 // 4), scale or walk.robot.size
         frames = walk.rollout.frames[0]
         ticks = np.arange(len(frames))[np.isfinite(frames).all(axis=1)]
@@ -54,13 +56,20 @@ class Film:
 
     def picture(self, frame: int) -> Image.Image:
         (width, height), frame = self.size, min(frame, len(self) - 1)
-        ahead = -TO_EYE / np.linalg.norm(TO_EYE)
-        right = np.cross(ahead, (0, 0, 1)) / np.hypot(*ahead[:2])
-        view = np.array([ahead, LENS * right, LENS * height / width * np.cross(right, ahead)])
         pixels = np.empty((height * OVERSAMPLING, width * OVERSAMPLING, 3), np.uint8)
-        eye = vector(self.targets[frame] + self.scale * TO_EYE)
-        draw(self.solids[frame], self.floor, float(self.floor.heights.max()), eye, view, pixels)
+        eye = vector(self.targets[frame] + self.scale * self.to_eye)
+        draw(self.solids[frame], self.floor, float(self.floor.heights.max()), eye, self._view(), pixels)
         return Image.fromarray(pixels).reduce(OVERSAMPLING)
+
+    def _view(self) -> Array:
+        ahead = -self.to_eye / np.linalg.norm(self.to_eye)
+        right = np.cross(ahead, (0, 0, 1)) / np.hypot(*ahead[:2])
+        return np.array([ahead, LENS * right, LENS * self.size[1] / self.size[0] * np.cross(right, ahead)])
+
+    def pixels_of(self, points: Array, frame: int) -> Array:
+        """Where these points of the world lie in the picture."""
+        seen = (points - self.targets[frame] - self.scale * self.to_eye) @ np.linalg.inv(self._view())
+        return np.asarray((1 + seen[:, 1:] / seen[:, :1] * (1, -1)) / 2 * self.size)
 
 
 def _solids(robot: Robot, path: Array, orientations: Array, angles: Array) -> np.ndarray:
@@ -77,6 +86,10 @@ def _solids(robot: Robot, path: Array, orientations: Array, angles: Array) -> np
         column["core"] = np.subtract(shape.half, _rounding(shape))
         column["reach"] = np.linalg.norm(column["core"][0]) + _rounding(shape)
         column["colour"] = colours[i]
+        if isinstance(shape, Mesh):
+            planes = ConvexHull(shape.corners).equations
+            column["faces"], column["planes"][:, : len(planes)] = len(planes), planes
+            column["reach"] += 2 * shape.radius
     return solids
 
 

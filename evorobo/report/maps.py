@@ -48,6 +48,6 @@ def map_figure(grid: Grid, elites: Elites, names: Sequence[str]) -> Figure:
         middles = np.full((len(steps), grid.dimensions), (grid.bins - 1) // 2)
         middles[:, n] = steps
         axis.set_ticks(pixels(grid, middles)[n], [f"{step / (grid.bins - 1):.2g}" for step in steps])
-        inner = "".join(f"; within that, {name}" for name in names[n + 2 :: 2])
-        axis.set_label_text(f"Share of time: {names[n]}{inner}", wrap=True)
+        inner = "".join(f"; within that, {name.removeprefix('share of time with ')}" for name in names[n + 2 :: 2])
+        axis.set_label_text(f"{names[n].capitalize()}{inner}", wrap=True)
     return figure

@@ -9,12 +9,18 @@ from matplotlib.figure import Figure
 
 from evorobo.physics import Rollout, rollout
 from evorobo.physics.surface import starting_height
-from evorobo.report.animation import Film
-from evorobo.report.style import new_figure
+from evorobo.report.animation import TO_EYE, Film
+from evorobo.report.style import limb_colour, new_figure
 from evorobo.report.walks import Walk
 from evorobo.robot import Robot, World
+from evorobo.robot.anatomy import limbs
 
 WIDTH = 200
+VIEWS = {
+    "From ahead and to its right": TO_EYE,
+    "From above; forward is to the right": np.array([0, -0.01, 2.0]),
+    "From its right": np.array([0, -1.85, 0.55]),
+}
 
 
 class Portrait(NamedTuple):
@@ -22,11 +28,14 @@ class Portrait(NamedTuple):
     caption: str
 
 
-def _show(axes: Axes, portrait: Portrait, scale: float) -> None:
-    robot = portrait.robot
+def _standing(robot: Robot) -> Walk:
     still = Rollout(np.zeros((1, 1, rollout.frame_size(robot, joints=True)), np.float32), len(robot.legs))
     still.position[..., 2], still.orientation[..., 3], still.angles[:] = starting_height(robot, World()), 1, robot.rest
-    axes.imshow(Film(Walk("", robot, World(), still), WIDTH, scale).picture(0))
+    return Walk("", robot, World(), still)
+
+
+def _show(axes: Axes, portrait: Portrait, scale: float) -> None:
+    axes.imshow(Film(_standing(portrait.robot), WIDTH, scale).picture(0))
     axes.set_title(portrait.caption, fontsize=9, pad=2)
 
 
@@ -56,4 +65,21 @@ def ancestry_figure(portraits: Sequence[Portrait]) -> Figure:
     for axes, portrait in zip(figure.subplots(1, len(portraits), squeeze=False)[0], portraits, strict=True):
         axes.set_axis_off()
         _show(axes, portrait, _scale(portraits))
+    return figure
+
+
+def legs_figure(robot: Robot) -> Figure:
+    """The standing pose from three sides, with each leg's number at its foot."""
+    figure, walk = new_figure(12, 3.4), _standing(robot)
+    toes = [limb.places[-1] + walk.rollout.position[0, 0] for limb in limbs(robot, [leg.foot for leg in robot.legs])]
+    for axes, (title, to_eye) in zip(figure.subplots(1, len(VIEWS)), VIEWS.items(), strict=True):
+        film = Film(walk, 480, to_eye=to_eye)
+        axes.imshow(film.picture(0))
+        axes.set_axis_off()
+        axes.set_title(title, fontsize=10)
+        for leg, pixel in enumerate(film.pixels_of(np.reshape(toes, (-1, 3)), 0)):
+            badge = {"boxstyle": "circle", "facecolor": "white", "edgecolor": limb_colour(leg), "linewidth": 2}
+            axes.annotate(
+                str(leg), tuple(pixel), (0, -12), textcoords="offset points", ha="center", va="center", bbox=badge
+            )
     return figure

@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from evorobo.robot import Array
 from evorobo.robot.geometry import Vector
+from evorobo.robot.meshes import MAX_CORNERS
 from evorobo.simd import cached_kernel, inline
 
 SUN = (0.26, -0.43, 0.865)
 AMBIENT = 0.55
 
 # A shape is a box, or a cylinder about z, of half sides `core`, swept by a ball. Rows of `axes` are its own axes.
+# A mesh's core is instead what lies behind its first `faces` planes.
 SOLID = np.dtype(
     [
         ("centre", float, 3),
@@ -23,6 +25,8 @@ SOLID = np.dtype(
         ("reach", float),
         ("is_round", bool),
         ("colour", float, 3),
+        ("faces", int),
+        ("planes", float, (2 * MAX_CORNERS, 4)),
     ]
 )
 
@@ -58,6 +62,12 @@ def _from_core(solid: np.void, point: Vector) -> Vector:
     """From the nearest point of the solid's core to this one, in the solid's axes."""
     offset, axes, core = _along(point, solid["centre"], -1.0), solid["axes"], solid["core"]
     x, y, z = _dot(axes[0], offset), _dot(axes[1], offset), _dot(axes[2], offset)
+    if solid["faces"]:
+        planes, nearest, height = solid["planes"], 0, 0.0
+        for n in range(solid["faces"]):
+            if _dot(planes[n], (x, y, z)) + planes[n, 3] > height:
+                nearest, height = n, _dot(planes[n], (x, y, z)) + planes[n, 3]
+        return _along((0.0, 0.0, 0.0), planes[nearest], height + 1e-9)
     z -= min(max(z, -core[2]), core[2])
     if solid["is_round"]:
         outside = max(1 - core[0] / (math.sqrt(x * x + y * y) + 1e-12), 0.0)

@@ -1,37 +1,56 @@
 """A recovery, trial by trial."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 
-from evorobo.adapt import Trial
+from evorobo.adapt import Findings, Trials
+from evorobo.adapt.trials import among
 from evorobo.report.maps import draw_map, pixels
 from evorobo.report.style import BLUE, GREY, ORANGE, RED, label, new_figure
+from evorobo.robot import Array
 from evorobo.search import Elites, Grid
 
 MAPS = 4
 
 
-def trials_figure(grid: Grid, elites: Elites, trials: Sequence[Trial], good_enough: float) -> Figure:
-    figure = new_figure(12, 6.6)
-    above, below = figure.subfigures(2, 1, squeeze=False)[:, 0]
-    axes, numbers = above.subplots(), range(1, len(trials) + 1)
-    stops = [good_enough * trial.beliefs.max() for trial in trials]
-    axes.plot(numbers, stops, "_--", color=GREY, markersize=14, label="good enough to stop")
-    axes.plot(numbers, [trial.expected for trial in trials], "^", color=ORANGE, label="expected")
-    axes.plot(numbers, [trial.measured for trial in trials], "o", color=BLUE, label="measured")
-    axes.set(xticks=numbers[:: len(trials) // 25 + 1], xlim=(0.5, len(trials) + 0.5))
+def trials_figure(grid: Grid, elites: Elites, trials: Trials, findings: Findings) -> Figure:
+    """Below the trials come the map as it changed, or the diagnosis."""
+    verdicts = (findings.summary or {}).get("diagnosis")
+    heights = [3.3] + ([3.3] if findings.maps else [2.0] if verdicts else [])
+    figure = new_figure(12 if findings.maps else 8, sum(heights))
+    above, *below = figure.subfigures(len(heights), 1, squeeze=False, height_ratios=heights)[:, 0]
+    axes, numbers = above.subplots(), range(1, len(trials.done) + 1)
+    axes.plot(numbers, np.array(trials.expected, float), "^", color=ORANGE, label="expected")
+    axes.plot(numbers, trials.distances, "o", color=BLUE, label="measured")
+    axes.set(xticks=numbers[:: len(numbers) // 25 + 1], xlim=(0.5, len(numbers) + 0.5))
+    axes.axhline(0, color=GREY, linewidth=0.5)
     axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
     label(axes, "Trial", "Distance (m)")
+    if findings.maps:
+        _draw_maps(below[0], grid, elites, trials, findings.maps)
+    elif verdicts:
+        _draw_verdicts(below[0], verdicts)
+    return figure
 
-    shown = np.unique(np.linspace(0, len(trials), MAPS).round().astype(int))
-    panels = below.subplots(1, len(shown))
+
+def _draw_maps(figure: SubFigure, grid: Grid, elites: Elites, trials: Trials, maps: Sequence[Array]) -> None:
+    shown = np.unique(np.linspace(0, len(maps), MAPS).round().astype(int))
+    panels = figure.subplots(1, len(shown))
     for panel, count in zip(panels, shown, strict=True):
-        beliefs = trials[count - 1].beliefs if count else elites.fitness
-        image = draw_map(panel, grid, elites.descriptors, beliefs, elites.fitness.max())
-        tried = pixels(grid, grid.coordinates(elites.descriptors[[trial.gait for trial in trials[:count]]]))
+        image = draw_map(panel, grid, elites.descriptors, [elites.fitness, *maps][count], elites.fitness.max())
+        tried = pixels(grid, grid.coordinates(elites.descriptors[among(elites.genomes, trials.genomes[:count])]))
         panel.scatter(*tried, 40, RED, edgecolors="white", clip_on=False)
         panel.set_title(f"After trial {count} (dots: tried)" if count else "Before any trial", fontsize=10)
-    below.colorbar(image, ax=panels, label="Expected distance (m)", shrink=0.85)
-    return figure
+    figure.colorbar(image, ax=panels, label="Expected distance (m)", shrink=0.85)
+
+
+def _draw_verdicts(figure: SubFigure, verdicts: Sequence[dict[str, Any]]) -> None:
+    axes = figure.subplots()
+    verdicts = [row for row in verdicts if row["chance"] >= 0.005]
+    bars = axes.barh([row["damage"] for row in verdicts], [row["chance"] for row in verdicts], color=BLUE)
+    axes.bar_label(bars, fmt="{:.0%}", padding=3)
+    axes.set(xlim=(0, 1.1), ylim=(len(verdicts) - 0.5, -0.5))
+    label(axes, "Chance, among the kinds of damage that it knows", "Diagnosis")

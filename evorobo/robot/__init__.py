@@ -2,7 +2,7 @@
 
 from evorobo.robot.damage import damaged
 from evorobo.robot.files import load_robot
-from evorobo.robot.geometry import Array, Box, Capsule, Cylinder, Pose, Shape, Sphere
+from evorobo.robot.geometry import Array, Box, Capsule, Cylinder, Mesh, Pose, Shape, Sphere
 from evorobo.robot.model import Inertia, Joint, Leg, Link, Robot, Servo
 from evorobo.robot.world import Flat, Rough, Steps, Water, World
 
@@ -16,6 +16,7 @@ __all__ = [
     "Joint",
     "Leg",
     "Link",
+    "Mesh",
     "Pose",
     "Robot",
     "Rough",

@@ -12,11 +12,10 @@ import numpy as np
 from pydantic import BeforeValidator
 
 from evorobo.errors import InputError, unknown
-from evorobo.robot.geometry import Array, Box, Pose, Shape, Sphere, vector
+from evorobo.robot.geometry import Array, Box, Mesh, Pose, Shape, Sphere, vector
 from evorobo.robot.model import Inertia, Joint, Robot
 
 Damage = Annotated[tuple[str, ...], BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)]
-FORMS = "lose:LEGS, shorten:LEGS:SHARE, weaken:LEGS:SHARE, unpower:LEGS, lock:LEGS (such as lose:0,1 or weaken:3:0.3)"
 
 
 def lose(robot: Robot, leg: int) -> Robot:
@@ -45,6 +44,8 @@ def _squeezed(shape: Shape, squeeze: Array) -> Shape:
     factors = np.linalg.norm(squeeze @ pose.rotation, axis=0)
     if isinstance(shape, Sphere):
         return replace(shape, pose=pose)
+    if isinstance(shape, Mesh):
+        return Mesh(tuple(map(vector, factors * np.array(shape.corners))), pose)
     if isinstance(shape, Box):
         return Box(vector(factors * shape.size), pose)
     return replace(shape, pose=pose, length=float(factors[2] * shape.length))
@@ -64,13 +65,41 @@ def lock(robot: Robot, leg: int) -> Robot:
     return _with_joints(robot, leg, lambda joint: replace(joint, lower=joint.rest, upper=joint.rest))
 
 
+def slow(robot: Robot, leg: int, share: float) -> Robot:
+    """The leg's servos keep this share of their speed."""
+    return _with_joints(robot, leg, lambda j: replace(j, servo=replace(j.servo, max_speed=share * j.servo.max_speed)))
+
+
+def reverse(robot: Robot, leg: int) -> Robot:
+    """The leg's servos turn the wrong way from the standing pose."""
+
+    def reversed_joint(joint: Joint) -> Joint:
+        return replace(joint, origin=joint.pose_at(2 * joint.rest), axis=vector(np.negative(joint.axis)))
+
+    return _with_joints(robot, leg, reversed_joint)
+
+
+def bend(robot: Robot, leg: int, radians: float) -> Robot:
+    """Each of the leg's servo horns has slipped by this angle."""
+    return _with_joints(robot, leg, lambda joint: replace(joint, origin=joint.pose_at(radians)))
+
+
+def burden(robot: Robot, leg: int, share: float) -> Robot:
+    """A weight of this share of the robot's mass is stuck to the leg's last segment."""
+    link = robot.links[robot.tips[leg]]
+    inertia = replace(link.inertia, mass=link.inertia.mass + share * robot.mass)
+    return robot.with_links({robot.tips[leg]: replace(link, inertia=inertia)})
+
+
 def _with_joints(robot: Robot, leg: int, change: Callable[[Joint], Joint]) -> Robot:
     links = robot.limb_links(leg)
     return robot.with_links({i: replace(robot.links[i], joint=change(robot.joints[i - 1])) for i in links})
 
 
-WHOLE = {"lose": lose, "unpower": unpower, "lock": lock}
-PARTIAL = {"shorten": shorten, "weaken": weaken}
+WHOLE = {"lose": lose, "unpower": unpower, "lock": lock, "reverse": reverse}
+PARTIAL = {"shorten": shorten, "weaken": weaken, "slow": slow, "bend": bend, "burden": burden}
+
+FORMS = [f"{kind}:LEGS" for kind in WHOLE] + [f"{kind}:LEGS:AMOUNT" for kind in PARTIAL]
 
 
 def damaged(robot: Robot, damage: str | Iterable[str]) -> Robot:
@@ -82,10 +111,10 @@ def damaged(robot: Robot, damage: str | Iterable[str]) -> Robot:
 def _apply(robot: Robot, text: str) -> Robot:
     match = re.fullmatch(r"([a-z]+):(\d+(?:,\d+)*)(?::(-?\d*\.?\d+))?", re.sub(r"\s*([:,])\s*", r"\1", text.strip()))
     if not match or match[1] not in (WHOLE if match[3] is None else PARTIAL):
-        raise InputError(f"cannot read the damage {text!r}; choose from: {FORMS}")
+        raise InputError(f"cannot read the damage {text!r}; choose from: {', '.join(FORMS)} (such as weaken:0,1:0.3)")
     kind, legs, share = match.groups()
     if share and not 0 < float(share) < 1:
-        raise InputError(f"damage {text!r}: the share that remains must lie between 0 and 1")
+        raise InputError(f"damage {text!r}: the amount must lie between 0 and 1")
     for leg in sorted(set(map(int, legs.split(",")))):
         if leg >= len(robot.tips):
             raise InputError(

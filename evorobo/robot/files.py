@@ -1,91 +1,148 @@
-"""A robot on disk: a URDF, and beside it a TOML file with what URDF cannot say."""
+"""A robot on disk: a URDF with its meshes, and beside it a TOML file of notes. What neither says is worked out."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-
-import tomli_w
-from pydantic import Field
+from typing import NamedTuple
 
 from evorobo.errors import InputError, choose
-from evorobo.robot.model import Joint, Leg, Robot, Servo
+from evorobo.robot import anatomy, repair, stance
+from evorobo.robot.geometry import Mesh
+from evorobo.robot.meshes import mesh_file
+from evorobo.robot.model import Leg, Robot
+from evorobo.robot.notes import LegNotes, RobotNotes, notes_text
 from evorobo.robot.urdf_reader import read_urdf
 from evorobo.robot.urdf_writer import urdf_element, xml_text
-from evorobo.settings import Settings, read_toml
+from evorobo.settings import read_toml
 from evorobo.shipped import locate, shipped
 
 ROBOT, NOTES = "robot.urdf", "robot.toml"
 
 
-class JointNotes(Settings):
-    rest: float | None = None
-    gain: float = Field(Servo.gain, gt=0, le=100)
-    rotor_inertia: float = Field(0.0, ge=0)
-    hits_parent: bool = False
-
-
-class LegNotes(Settings):
-    foot: str
-    swing: dict[str, float]
-    lift: dict[str, float]
-
-
-class RobotNotes(Settings):
-    joints: dict[str, JointNotes] = Field(default_factory=dict)
-    legs: tuple[LegNotes, ...] = ()
+class Reading(NamedTuple):
+    robot: Robot
+    path: Path  # Of the URDF.
+    notes: RobotNotes  # With the axes that were used.
 
 
 def load_robot(name: str | Path) -> Robot:
     """A shipped robot by name, the user's by the path of its URDF, or the robot of a run folder."""
+    robot, path, _ = read_robot(name)
+    for line in robot.assumed:
+        logging.getLogger("evorobo").warning("%s: %s", path.name, line)
+    return robot
+
+
+def read_robot(name: str | Path) -> Reading:
     of_run = Path(name, ROBOT)
     path = locate("robot", of_run if name not in shipped("robots", ".urdf") and of_run.exists() else name, ".urdf")
-    robot, links = read_urdf(path)
     notes_path = path.with_suffix(".toml")
-    if not notes_path.exists():
-        return robot
-    notes = RobotNotes.parse(read_toml(notes_path), notes_path)
+    notes = read_notes(notes_path) if notes_path.exists() else RobotNotes()
+    robot, links = read_urdf(path, notes.masses)
+    with _blaming(notes_path):
+        _check_names(robot, notes, links)
+        robot = robot.with_joints(notes.of_joint(joint.name).applied(joint) for joint in robot.joints)
+    with _blaming(path):
+        _check_servos(robot, notes_path)
+        repair.check_scale(robot)
+    with _blaming(notes_path):
+        robot, notes = _oriented(robot, notes)
+        robot = _legged(replace(robot, height=notes.height), notes, links)
+    return Reading(_repaired(robot, notes), path, notes)
+
+
+def read_notes(path: Path) -> RobotNotes:
+    return RobotNotes.parse(read_toml(path), path)
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
     try:
-        return _annotated(robot, notes, links)
+        yield
     except InputError as error:
-        raise InputError(f"{notes_path}: {error}") from None
+        raise InputError(f"{path}: {error}") from None
 
 
-def _annotated(robot: Robot, notes: RobotNotes, links: dict[str, int]) -> Robot:
-    moved_by = {joint.name: i for i, joint in enumerate(robot.joints, 1)}
-    for name, joint_notes in notes.joints.items():
-        i = choose("joint", name, moved_by)
-        robot = robot.with_links({i: replace(robot.links[i], joint=_joint(robot.joints[i - 1], joint_notes))})
-    legs: list[Leg] = []
-    for leg in notes.legs:
-        for name in leg.swing | leg.lift:
-            choose("joint", name, moved_by)
-        foot = choose("link", leg.foot, links)
-        shared = any(foot in robot.path(other.foot) or other.foot in robot.path(foot) for other in legs)
+def _check_names(robot: Robot, notes: RobotNotes, links: dict[str, int]) -> None:
+    joints, legs = {joint.name: joint for joint in robot.joints}, notes.legs or ()
+    for name in [*notes.joints, *(name for leg in legs for name in (leg.swing or {}) | (leg.lift or {}))]:
+        choose("joint", name, joints)
+    for name in [*notes.masses, *(leg.foot for leg in legs)]:
+        choose("link", name, links)
+    for n, leg in enumerate(legs):
+        foot, earlier = links[leg.foot], [links[other.foot] for other in legs[:n]]
+        shared = any(foot in robot.path(other) or other in robot.path(foot) for other in earlier)
         if not foot or shared or not robot.links[foot].shapes:
             raise InputError(f"foot {leg.foot!r} must have a collision shape, and end a jointed limb of its own")
-        legs.append(Leg(foot, tuple(leg.swing.items()), tuple(leg.lift.items())))
+
+
+def _check_servos(robot: Robot, notes_path: Path) -> None:
+    for joint in robot.joints:
+        for attribute, key, unit in ("effort", "max_torque", "N m"), ("velocity", "max_speed", "rad/s"):
+            if not getattr(joint.servo, key):
+                raise InputError(
+                    f"joint {joint.name!r}: its <limit {attribute}> is zero or missing, so it cannot move; give the "
+                    f"servo's figure in {unit} there, or for all joints write servos.{key} = FIGURE in {notes_path}"
+                )
+
+
+def _spelt_out(notes: RobotNotes) -> bool:
+    return notes.legs is not None and all(leg.swing is not None and leg.lift is not None for leg in notes.legs)
+
+
+def _oriented(robot: Robot, notes: RobotNotes) -> tuple[Robot, RobotNotes]:
+    found = [] if _spelt_out(notes) else anatomy.paired_limbs(robot)
+    up = notes.up or anatomy.guess_up(found)
+    forward = notes.forward or anatomy.guess_forward(found, up)
+    if up[-1] == forward[-1]:
+        raise InputError(f"up is {up} and forward is {forward}; set both, to different axes")
+    if up != (notes.up or "z") or forward != (notes.forward or "x"):
+        robot = robot.assuming(f"By its legs, up is {up} and forward is {forward}; it may face the other way.")
+    return anatomy.upright(robot, up, forward), notes.model_copy(update={"up": up, "forward": forward})
+
+
+def _legged(robot: Robot, notes: RobotNotes, links: dict[str, int]) -> Robot:
+    feet = anatomy.find_feet(robot) if notes.legs is None else [links[leg.foot] for leg in notes.legs]
+    if not feet:
+        return robot if notes.legs == () else robot.assuming("No legs were found, so each joint gets its own signal.")
+    legs = [Leg(foot, (), ()) for foot in feet]
+    if not _spelt_out(notes):
+        given = {name for name, joint in notes.joints.items() if joint.rest is not None}
+        posed = stance.standing(robot, feet, given)
+        feet = anatomy.clockwise(posed, feet) if notes.legs is None else feet
+        pose = "the file's own pose" if posed == robot else "a pose that was worked out"
+        robot = posed.assuming(f"It stands on {len(feet)} legs in {pose}; see them with: evorobo check")
+        legs = stance.driven_legs(robot, feet)
+    for n, told in enumerate(notes.legs or ()):
+        legs[n] = _as_told(legs[n], told)
     return replace(robot, legs=tuple(legs))
 
 
-def _joint(joint: Joint, notes: JointNotes) -> Joint:
-    rest = joint.rest if notes.rest is None else notes.rest
-    if not joint.lower <= rest <= joint.upper:
-        raise InputError(f"joint {joint.name!r}: rest must lie within its limits, {joint.lower} to {joint.upper}")
-    return replace(
-        joint,
-        rest=rest,
-        rotor_inertia=notes.rotor_inertia,
-        hits_parent=notes.hits_parent,
-        servo=replace(joint.servo, gain=notes.gain),
+def _as_told(leg: Leg, told: LegNotes) -> Leg:
+    swing, lift = (
+        own if new is None else tuple(new.items()) for own, new in ((leg.swing, told.swing), (leg.lift, told.lift))
     )
+    return Leg(leg.foot, swing, lift)
+
+
+def _repaired(robot: Robot, notes: RobotNotes) -> Robot:
+    robot = repair.with_sound_inertias(robot, oversized_too=notes.repair)
+    if not notes.repair:
+        return robot
+    given = {joint.name: notes.of_joint(joint.name) for joint in robot.joints}
+    torques, speeds = ([name for name in given if getattr(given[name], key)] for key in ("max_torque", "max_speed"))
+    if not _spelt_out(notes):
+        robot = repair.with_free_hips(robot, [name for name in given if given[name].hits_grandparent is not None])
+    return repair.with_sound_servos(robot, torques, speeds)
 
 
 def robot_files(robot: Robot) -> dict[str, bytes]:
-    """An undamaged robot's two files, by the names that they have in a run folder."""
-    notes = RobotNotes(
-        joints={
-            j.name: JointNotes(rest=j.rest, gain=j.servo.gain, rotor_inertia=j.rotor_inertia, hits_parent=j.hits_parent)
-            for j in robot.joints
-        },
-        legs=tuple(LegNotes(foot=robot.links[g.foot].name, swing=dict(g.swing), lift=dict(g.lift)) for g in robot.legs),
-    )
-    return {ROBOT: xml_text(urdf_element(robot)).encode(), NOTES: tomli_w.dumps(notes.model_dump()).encode()}
+    """An undamaged robot's files, by the names that they have in a run folder. They read back as the same robot."""
+    files = {ROBOT: xml_text(urdf_element(robot)).encode(), NOTES: notes_text(robot, {"repair": False}).encode()}
+    return files | mesh_files(robot)
+
+
+def mesh_files(robot: Robot) -> dict[str, bytes]:
+    return dict(mesh_file(shape) for link in robot.links for shape in link.shapes if isinstance(shape, Mesh))

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.spatial import ConvexHull
 
 Array = NDArray[np.floating]
 Vector = tuple[float, float, float]
@@ -120,4 +123,49 @@ class Box:
         return math.prod(self.size)
 
 
-Shape = Sphere | Cylinder | Capsule | Box
+@dataclass(frozen=True)
+class Mesh:
+    """The convex hull of its corners, which are centred on their bounding box."""
+
+    corners: tuple[Vector, ...]
+    pose: Pose = Pose()
+    radius: ClassVar[float] = 0.001  # PyBullet pads a hull by this much, so the lane engine does too.
+
+    @cached_property
+    def half(self) -> Vector:
+        return vector(np.abs(self.corners).max(axis=0))
+
+    @cached_property
+    def volume(self) -> float:
+        return float(ConvexHull(self.corners).volume)
+
+    @cached_property
+    def faces(self) -> NDArray[np.integer]:
+        """Triangles, anticlockwise seen from outside."""
+        hull = ConvexHull(self.corners)
+        a, b, c = hull.points[hull.simplices.T]
+        is_inward = (np.cross(b - a, c - a) * hull.equations[:, :3]).sum(axis=1) < 0
+        return np.where(is_inward[:, None], hull.simplices[:, ::-1], hull.simplices)
+
+
+Shape = Sphere | Cylinder | Capsule | Box | Mesh
+
+
+def outline(shapes: Iterable[Shape]) -> tuple[Array, Array]:
+    """The centres and radii of balls whose hull is about that of the shapes."""
+    centres: list[Array] = [np.empty((0, 3))]
+    radii = []
+    for shape in shapes:
+        match shape:
+            case Mesh():
+                points = np.array(shape.corners)
+            case Box():
+                points = (np.indices((2, 2, 2)).reshape(3, -1).T * 2.0 - 1) * shape.half
+            case Cylinder():
+                turns = np.arange(32) * np.pi / 8
+                points = np.c_[np.cos(turns), np.sin(turns), np.repeat([-1, 1], 16)] * shape.half
+            case Sphere() | Capsule():
+                points = np.outer([-1, 1], (0, 0, shape.half[2] - shape.radius))
+        centres.append(shape.pose.apply(points))
+        radii += [0.0 if isinstance(shape, Box | Cylinder) else shape.radius] * len(points)
+    return np.concatenate(centres), np.array(radii)

@@ -5,7 +5,7 @@ import xml.etree.ElementTree as xml
 
 import numpy as np
 
-from evorobo.robot.geometry import Box, Pose, Shape, Sphere
+from evorobo.robot.geometry import Box, Mesh, Pose, Shape, Sphere
 from evorobo.robot.model import Joint, Robot
 from evorobo.robot.urdf_writer import add_element, xml_text
 from evorobo.robot.world import World
@@ -16,6 +16,7 @@ def mjcf_text(robot: Robot, world: World, height: float, rate: int) -> str:
     add_element(root, "compiler", angle="radian", eulerseq="XYZ")
     add_element(root, "option", timestep=1 / rate, gravity=tuple(world.gravity_vector), integrator="implicitfast")
     add_element(add_element(root, "default"), "geom", friction=(world.friction, 0, 0))
+    assets = add_element(root, "asset")
     bodies, actuators = {-1: add_element(root, "worldbody")}, add_element(root, "actuator")
     add_element(bodies[-1], "geom", type="plane", size=(0, 0, 1))
     standing: list[float] = []
@@ -28,7 +29,7 @@ def mjcf_text(robot: Robot, world: World, height: float, rate: int) -> str:
         moments = *np.diag(tensor), *tensor[np.triu_indices(3, 1)]
         add_element(body, "inertial", pos=link.inertia.centre, mass=link.inertia.mass, fullinertia=moments)
         for shape in link.shapes:
-            _add_shape(body, shape)
+            _add_shape(body, assets, shape)
         if joint is None:
             add_element(body, "freejoint")
         elif not joint.locked:
@@ -39,7 +40,12 @@ def mjcf_text(robot: Robot, world: World, height: float, rate: int) -> str:
     return xml_text(root)
 
 
-def _add_shape(body: xml.Element, shape: Shape) -> None:
+def _add_shape(body: xml.Element, assets: xml.Element, shape: Shape) -> None:
+    if isinstance(shape, Mesh):
+        name = f"hull{len(assets)}"
+        add_element(assets, "mesh", name=name, vertex=sum(shape.corners, ()))
+        add_element(body, "geom", type="mesh", mesh=name, pos=shape.pose.xyz, euler=shape.pose.rpy)
+        return
     size = shape.half if isinstance(shape, Box | Sphere) else (shape.radius, shape.length / 2)
     add_element(body, "geom", type=type(shape).__name__.lower(), size=size, pos=shape.pose.xyz, euler=shape.pose.rpy)
 

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from evorobo.errors import InputError
-from evorobo.robot.geometry import Array, Pose, Shape, Vector, rotation_about, vector
+from evorobo.robot.geometry import Array, Box, Mesh, Pose, Shape, Sphere, Vector, rotation_about, vector
 
 MAX_LINKS = 64  # PyBullet holds 127, and a joint with rotor inertia takes two of them.
 
@@ -22,6 +24,14 @@ class Servo:
     max_torque: float
     max_speed: float
     gain: float = 20.0
+
+
+class Mount(NamedTuple):
+    """How a real servo is addressed. Its command is `zero + sign * angle`."""
+
+    id: int | None = None
+    sign: int = 1
+    zero: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,8 @@ class Joint:
     damping: float = 0.0
     rotor_inertia: float = 0.0  # As felt at the joint, so including the square of the gear ratio.
     hits_parent: bool = False  # Whether the link collides with its parent, as it does with all other links.
+    hits_grandparent: bool = True
+    mount: Mount = Mount()
 
     @property
     def locked(self) -> bool:
@@ -64,6 +76,21 @@ class Inertia:
         """As if the mass filled the shape's bounding box."""
         squares = np.square(shape.half)
         return Inertia.of(mass, (0, 0, 0), np.diag(mass / 3 * (squares.sum() - squares))).moved(shape.pose)
+
+    @staticmethod
+    def of_solid(shape: Shape, mass: float) -> Inertia:
+        """Of even density. A capsule counts as the cylinder of its volume."""
+        if isinstance(shape, Box):
+            return Inertia.of_box(shape, mass)
+        if isinstance(shape, Mesh):
+            from trimesh import Trimesh
+
+            solid = Trimesh(shape.corners, shape.faces)
+            return Inertia.of(mass, solid.center_mass, solid.moment_inertia * mass / solid.mass).moved(shape.pose)
+        squared = shape.radius**2
+        across = squared / 4 + (shape.volume / (math.pi * squared)) ** 2 / 12
+        moments = [0.4 * squared] * 3 if isinstance(shape, Sphere) else [across, across, squared / 2]
+        return Inertia.of(mass, (0, 0, 0), mass * np.diag(moments)).moved(shape.pose)
 
     def moved(self, pose: Pose) -> Inertia:
         return Inertia.of(self.mass, pose.apply(self.centre), pose.rotation @ self.tensor @ pose.rotation.T)
@@ -102,6 +129,8 @@ class Robot:
     name: str
     links: tuple[Link, ...]
     legs: tuple[Leg, ...] = ()
+    height: float = 0.0  # The torso starts this high, or else as low as the ground allows.
+    assumed: tuple[str, ...] = field(default=(), compare=False)  # What its files did not say, or got wrong.
 
     def __post_init__(self) -> None:
         if len(self.links) > MAX_LINKS:
@@ -160,6 +189,17 @@ class Robot:
             positions[..., i, :] = positions[..., parent, :] + carried @ joint.origin.xyz
             rotations[..., i, :, :] = carried @ joint.origin.rotation @ rotation_about(joint.axis, angles[..., i - 1])
         return positions, rotations
+
+    def centre_of_mass(self, angles: Array) -> Array:
+        positions, rotations = self.link_poses(angles)
+        centres = positions + np.einsum("lij,lj->li", rotations, [link.inertia.centre for link in self.links])
+        return np.asarray(np.average(centres, 0, [link.inertia.mass * (not link.lost) for link in self.links]))
+
+    def assuming(self, *assumptions: str) -> Robot:
+        return replace(self, assumed=self.assumed + assumptions)
+
+    def with_joints(self, joints: Iterable[Joint]) -> Robot:
+        return self.with_links({i: replace(self.links[i], joint=joint) for i, joint in enumerate(joints, 1)})
 
     def with_links(self, changed: dict[int, Link]) -> Robot:
         return replace(self, links=tuple(changed.get(i, link) for i, link in enumerate(self.links)))

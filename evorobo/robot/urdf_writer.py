@@ -5,7 +5,8 @@ import xml.etree.ElementTree as xml
 
 import numpy as np
 
-from evorobo.robot.geometry import Box, Pose, Shape, Sphere
+from evorobo.robot.geometry import Box, Mesh, Pose, Shape, Sphere
+from evorobo.robot.meshes import mesh_file
 from evorobo.robot.model import Joint, Link, Robot
 
 
@@ -43,6 +44,8 @@ def _add_shape(element: xml.Element, shape: Shape) -> None:
         add_element(geometry, "box", size=shape.size)
     elif isinstance(shape, Sphere):
         add_element(geometry, "sphere", radius=shape.radius)
+    elif isinstance(shape, Mesh):
+        add_element(geometry, "mesh", filename=mesh_file(shape)[0])
     else:
         add_element(geometry, type(shape).__name__.lower(), radius=shape.radius, length=shape.length)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evorobo.search.base import Algorithm, Task
+from evorobo.search.base import Algorithm, Genomes, Indices, Task
 
 
 class Spent(NamedTuple):
@@ -25,12 +25,18 @@ def generations(
     for done in range(spent.evaluations, evaluations, batch_size):
         count, rng = min(batch_size, evaluations - done), np.random.default_rng([seed, done])
         genomes, seeds = algorithm.ask(count, rng), rng.integers(2**63, size=count)
-        scores = task.evaluate(genomes, seeds)
-        for condition in range(1, task.challenges + 1):
-            contenders = algorithm.contenders(scores)
-            if len(contenders):
-                again = task.evaluate(genomes[contenders], seeds[contenders], condition)
-                scores.fitness[contenders] = np.minimum(scores.fitness[contenders], again.fitness)
-                challenges += len(contenders)
-        algorithm.tell(genomes, scores)
+        challenges += offer(algorithm, task, genomes, seeds)
         yield Spent(done + count, challenges)
+
+
+def offer(algorithm: Algorithm, task: Task, genomes: Genomes, seeds: Indices) -> int:
+    """Evaluates, challenges and tells. Returns the challenges spent."""
+    scores, challenges = task.evaluate(genomes, seeds), 0
+    for condition in range(1, task.challenges + 1):
+        contenders = algorithm.contenders(scores)
+        if len(contenders):
+            again = task.evaluate(genomes[contenders], seeds[contenders], condition)
+            scores.fitness[contenders] = np.minimum(scores.fitness[contenders], again.fitness)
+            challenges += len(contenders)
+    algorithm.tell(genomes, scores)
+    return challenges

@@ -56,14 +56,7 @@ class MapElites:
     def _vary(self, a: Genomes, b: Genomes, rng: np.random.Generator) -> Genomes:
         if self.settings.variation == "iso-line":
             return variation.iso_line(a, b, rng)
-        parents, mates = np.array_split(a, 4), np.array_split(b, 4)
-        children = (
-            variation.iso_line(parents[0], mates[0], rng),
-            variation.swap_limb(parents[1], mates[1], rng, self.genes_per_limb),
-            variation.resample(parents[2], rng),
-            variation.nudge(parents[3], rng),
-        )
-        return np.concatenate(children)
+        return variation.mixed(a, b, rng, self.genes_per_limb)
 
     def contenders(self, scores: Scores) -> Indices:
         return self.archive.improvers(scores)

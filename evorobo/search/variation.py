@@ -23,6 +23,18 @@ def nudge(a: Genomes, rng: Generator, share: float = 0.2, sigma: float = 0.1) ->
     return a + sigma * rng.standard_normal(a.shape, np.float32) * (rng.random(a.shape, np.float32) < share)
 
 
+def mixed(a: Genomes, b: Genomes, rng: Generator, genes_per_limb: int) -> Genomes:
+    """A quarter of the children by each way."""
+    parents, mates = np.array_split(a, 4), np.array_split(b, 4)
+    children = (
+        iso_line(parents[0], mates[0], rng),
+        swap_limb(parents[1], mates[1], rng, genes_per_limb),
+        resample(parents[2], rng),
+        nudge(parents[3], rng),
+    )
+    return np.concatenate(children)
+
+
 def swap_limb(a: Genomes, b: Genomes, rng: Generator, genes_per_limb: int) -> Genomes:
     """Takes all the genes of one limb from the mate."""
     limbs = np.arange(a.shape[1]) // genes_per_limb

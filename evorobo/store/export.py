@@ -1,18 +1,19 @@
 """A robot as files for other tools. Each format gives its files' contents by name."""
 
-import csv
-import io
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from evorobo.physics import BulletEngine
 from evorobo.physics.surface import starting_height
-from evorobo.robot import Box, Capsule, Cylinder, Flat, Pose, Robot, Shape, Sphere, World
+from evorobo.robot import Box, Capsule, Cylinder, Flat, Mesh, Pose, Robot, Shape, Sphere, World
 from evorobo.robot.files import robot_files
+from evorobo.robot.meshes import mesh_file
 from evorobo.robot.mjcf_writer import mjcf_text
 from evorobo.store.folder import Files
+from evorobo.store.tables import as_text, csv_file
 
 
 def urdf(robot: Robot, world: World) -> Files:
@@ -45,19 +46,19 @@ def stl(robot: Robot, world: World) -> Files:
             meshes[name] = mesh
             pose = Pose.from_matrix(position, rotation) @ shape.pose @ Pose.from_matrix((0, 0, 0), axes)
             places.append(
-                [name, _text(link.name), *np.round([*np.multiply(pose.xyz, 1000), *np.degrees(pose.rpy)], 2) + 0.0]
+                [name, as_text(link.name), *np.round([*np.multiply(pose.xyz, 1000), *np.degrees(pose.rpy)], 2) + 0.0]
             )
     servos = [f"servo {j.servo.max_torque:g} N m {j.servo.max_speed:g} rad/s" for j in robot.joints]
     needed = [name for name, *_ in places] + servos
     return meshes | {
-        "parts.csv": _csv(["part", "count"], [[name, needed.count(name)] for name in dict.fromkeys(needed)]),
-        "assembly.csv": _csv(["part", "link", "x_mm", "y_mm", "z_mm", "roll_deg", "pitch_deg", "yaw_deg"], places),
+        "parts.csv": csv_file(["part", "count"], [[name, needed.count(name)] for name in dict.fromkeys(needed)]),
+        "assembly.csv": csv_file(["part", "link", "x_mm", "y_mm", "z_mm", "roll_deg", "pitch_deg", "yaw_deg"], places),
     }
 
 
 def _part(shape: Shape) -> tuple[str, bytes, np.ndarray]:
     """Its file's name and content, and the mesh's axes within the shape. A box lies with its longest side along x."""
-    from trimesh import creation
+    from trimesh import Trimesh, creation
 
     order = np.argsort(shape.half, kind="stable")[::-1] if isinstance(shape, Box) else np.arange(3)
     axes = np.eye(3)[:, order]
@@ -71,19 +72,11 @@ def _part(shape: Shape) -> tuple[str, bytes, np.ndarray]:
             mesh = creation.cylinder(sides[0] / 2, sides[2])
         case Capsule():
             mesh = creation.capsule(sides[2] - sides[0], sides[0] / 2, count=[32, 32])
-    name = f"{type(shape).__name__.lower()}-{'x'.join(f'{side:g}' for side in sides)}.stl"
+        case Mesh():
+            mesh = Trimesh(np.multiply(shape.corners, 1000), shape.faces)
+    kind = f"hull-{Path(mesh_file(shape)[0]).stem}" if isinstance(shape, Mesh) else type(shape).__name__.lower()
+    name = f"{kind}-{'x'.join(f'{side:g}' for side in sides)}.stl"
     return name, mesh.export(file_type="stl"), axes * np.linalg.det(axes)
-
-
-def _text(name: str) -> str:
-    """A spreadsheet would take a name such as =A1 for a formula."""
-    return name if name[0].isalnum() else f"'{name}"
-
-
-def _csv(header: list[str], rows: list[list[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([header, *rows])
-    return text.getvalue().encode()
 
 
 FORMATS: dict[str, Callable[[Robot, World], Files]] = {"urdf": urdf, "mjcf": mjcf, "stl": stl}

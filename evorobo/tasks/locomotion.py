@@ -8,12 +8,14 @@ from pydantic import Field
 from evorobo.brains import CONTROL_RATE, Brain
 from evorobo.physics import Engine, Episode, Rollout
 from evorobo.robot import Array, Flat, Robot, Rough
+from evorobo.robot.damage import Damage
 from evorobo.search import Genomes, Scores
 from evorobo.search.base import Indices
 from evorobo.settings import Settings
-from evorobo.tasks.measures import Measure, distance, duty, stumbled
+from evorobo.tasks.measures import Measure, distance, duty, stumbled, tilt
 
 HALVING_OVERLAP = 0.001  # A mean overlap of this share of the robot's size halves a fitness. Twice as much voids it.
+LAME_TILT = 18.0  # Degrees. Evolution goes up to this limit, so it leaves much room for a reality unlike the model.
 
 
 class Challenge(Settings):
@@ -22,6 +24,7 @@ class Challenge(Settings):
     rate: int = Field(240, ge=CONTROL_RATE, le=6000, multiple_of=CONTROL_RATE)
     friction: float = Field(1.0, gt=0, le=3)  # Times the world's; in water, times its drag.
     bumps: float = Field(0.0, ge=0, le=0.1)  # Flat ground gets bumps this high, and rough ground new ones.
+    damage: Damage = ()  # With any, a gait need not do as well. It must only stay within LAME_TILT of level.
 
     def applied(self, engine: Engine) -> Engine:
         world = engine.worlds[0].with_grip(self.friction)
@@ -29,7 +32,7 @@ class Challenge(Settings):
             world = world.model_copy(update={"terrain": Rough(height=self.bumps)})
         elif self.bumps:
             world = world.reshuffled(1)
-        return engine.at(world, self.rate)
+        return engine.at(world, self.rate, self.damage)
 
 
 CHALLENGES = Challenge(rate=180, friction=0.8), Challenge(rate=360, friction=1.2)
@@ -44,6 +47,11 @@ def usual_challenges(robot: Robot) -> tuple[Challenge, ...]:
     return HARD_CHALLENGES if is_planar else CHALLENGES
 
 
+def lame_challenges(robot: Robot) -> tuple[Challenge, ...]:
+    """The loss of each leg, for a robot that can spare one."""
+    return tuple(Challenge(rate=180, damage=(f"lose:{leg}",)) for leg in range(len(robot.legs)) if len(robot.legs) > 5)
+
+
 class Locomotion:
     """An episode that blows up is void. With `strict`, so is one in which the robot stumbles."""
 
@@ -56,10 +64,11 @@ class Locomotion:
         fitness: Measure = distance,
         descriptor: Measure = duty,
         strict: bool = False,
-        challenges: Sequence[Challenge] = (),
+        challenges: Sequence[Challenge | Engine] = (),
         joints: bool = False,
     ) -> None:
-        self.engines = [engine, *(challenge.applied(engine) for challenge in challenges)]
+        self.engines = [engine, *(each.applied(engine) if isinstance(each, Challenge) else each for each in challenges)]
+        self.lame = {n for n, each in enumerate(challenges, 1) if isinstance(each, Challenge) and each.damage}
         self.brain, self.episode, self.joints = brain, episode, joints
         self.fitness, self.descriptor, self.strict = fitness, descriptor, strict
 
@@ -70,6 +79,11 @@ class Locomotion:
     def evaluate(self, genomes: Genomes, seeds: Indices, condition: int = 0) -> Scores:
         rollout = self.engines[condition].run(self.brain, genomes, self.episode, seeds=seeds, joints=self.joints)
         with np.errstate(invalid="ignore", over="ignore"):  # Episodes that blew up hold any values.
+            if condition in self.lame:
+                return Scores(
+                    np.where(tilt(rollout) > LAME_TILT, np.nan, np.inf),
+                    self.descriptor(rollout),
+                )
             return Scores(judge(rollout, self.fitness, self.engines[0].robot, self.strict), self.descriptor(rollout))
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from scipy.spatial.distance import cdist
+from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 
-from evorobo.adapt import TrialAndError
+from evorobo.adapt import Measurement, TrialAndError, Trials
 from evorobo.search import Elites
 
 PLACES = np.random.default_rng(0).random((400, 3))
@@ -10,27 +10,36 @@ ELITES = Elites(np.arange(400)[:, None], 1 + PLACES[:, 0], PLACES)
 TRUTH = ELITES.fitness * (1 - PLACES[:, 0] ** 2 * PLACES[:, 1] ** 0.2)  # Damage spoils the fastest gaits most.
 
 
-def matern(a, b):
-    d = np.sqrt(5) * cdist(a, b) / 0.4
-    return (1 + d + d * d / 3) * np.exp(-d)
+def tried(distance):
+    def walk(genome):
+        return genome, None if distance(genome[0]) is None else Measurement(distance(genome[0]))
+
+    trials = Trials(walk, 20)
+    return trials, TrialAndError().among(ELITES, trials)
 
 
-def test_trials_follow_the_papers_equations():
-    trials = list(TrialAndError().trials(ELITES, lambda genome: TRUTH[genome[0]]))
-    mean, variance, tried = ELITES.fitness, np.ones(400), []
-    assert len(trials) > 2
-    for trial in trials:
-        assert trial.gait == np.argmax(mean + 0.05 * np.sqrt(variance))
-        assert (trial.expected, trial.measured) == pytest.approx((mean[trial.gait], TRUTH[trial.gait]))
-        tried.append(trial.gait)
-        across = matern(PLACES, PLACES[tried])
-        weights = across @ np.linalg.inv(across[tried] + 0.001 * np.eye(len(tried)))
-        mean, variance = ELITES.fitness + weights @ (TRUTH - ELITES.fitness)[tried], 1 - (weights * across).sum(axis=1)
-        np.testing.assert_allclose(trial.beliefs, mean, atol=1e-8)
-        assert (TRUTH[tried].max() > 0.9 * mean.max()) == (trial is trials[-1])
-    assert TRUTH[tried].max() > 0.8 * TRUTH.max()
+def test_trials_follow_the_paper_with_scikit_learns_process():
+    trials, maps = tried(TRUTH.__getitem__)
+    mean, deviation, gaits = ELITES.fitness, np.ones(400), trials.genomes[:, 0]
+    assert len(gaits) == len(maps) > 2
+    for n, gait in enumerate(gaits, 1):
+        assert gait == np.argmax(mean + 0.05 * deviation)
+        assert trials.expected[n - 1] == pytest.approx(mean[gait])
+        process = GaussianProcessRegressor(kernels.Matern(0.4, nu=2.5), alpha=0.001, optimizer=None)
+        process.fit(PLACES[gaits[:n]], (TRUTH - ELITES.fitness)[gaits[:n]])
+        change, deviation = process.predict(PLACES, return_std=True)
+        mean = ELITES.fitness + change
+        np.testing.assert_allclose(maps[n - 1], mean, atol=1e-8)
+        assert (TRUTH[gaits[:n]].max() > 0.9 * mean.max()) == (n == len(gaits))
+    assert trials.distances.max() > 0.8 * TRUTH.max()
 
 
 def test_an_undamaged_robot_needs_one_trial_and_a_hopeless_one_gets_twenty():
-    assert len(list(TrialAndError().trials(ELITES, lambda genome: ELITES.fitness[genome[0]]))) == 1
-    assert len(list(TrialAndError().trials(ELITES, lambda genome: 0.0))) == 20
+    assert len(tried(ELITES.fitness.__getitem__)[0].done) == 1
+    assert len(tried(lambda gait: 0.0)[0].done) == 20
+
+
+def test_a_skipped_gait_is_not_offered_again():
+    trials, _ = tried(lambda gait: None if PLACES[gait, 0] > 0.9 else ELITES.fitness[gait])
+    assert (len(trials.done), len(trials.skipped)) == (1, (PLACES[:, 0] > 0.9).sum())
+    assert len(tried(lambda gait: None)[0].skipped) == 400

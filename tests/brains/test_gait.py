@@ -5,8 +5,8 @@ from scipy.ndimage import gaussian_filter1d
 
 from evorobo import InputError
 from evorobo.brains import PeriodicGait, tripod
-from evorobo.jobs.peers import commands
-from evorobo.physics import BulletEngine, Episode
+from evorobo.physics import BulletEngine
+from evorobo.physics.commands import gait_angles
 from evorobo.robot import load_robot
 from evorobo.tasks import distance
 
@@ -20,7 +20,7 @@ def published_signal(amplitude, phase, duty, tick):
 
 def test_commands_are_the_published_signals_ramped_in(hexapod):
     genomes = np.r_[random_genomes(3), np.ones((1, 36)), np.zeros((1, 36))]
-    for genome, angles in zip(genomes, commands(hexapod, genomes, Episode(seconds=1.5)), strict=True):
+    for genome, angles in zip(genomes, gait_angles(hexapod, genomes, 90), strict=True):
         for tick in (0, 7, 14, 40, 59, 60, 89):
             swing, lift = np.reshape([published_signal(*genes, tick) for genes in genome.reshape(12, 3)], (6, 2)).T
             expected = min(1, (tick + 1) / 15) * np.pi * np.c_[swing / 8, lift / 4, -lift / 4]

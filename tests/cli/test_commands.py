@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -6,6 +7,8 @@ import pytest
 from PIL import Image
 
 from evorobo.cli import main
+from evorobo.robot import load_robot
+from evorobo.shipped import locate
 
 
 @pytest.fixture
@@ -59,6 +62,23 @@ def test_an_experiment_file_finds_its_robot_beside_it(call, tmp_path, small_run)
     assert 'kind = "rough"' in (tmp_path / "runs/repertoire-1/experiment.toml").read_text()
 
 
+def test_check_writes_notes_that_read_back_as_the_same_robot(call, tmp_path):
+    path = shutil.copy(locate("robot", "quadruped", ".urdf"), tmp_path / "mon robot.urdf")
+    assumed = load_robot(path)
+    code, out, _ = call("check", path, "--write-toml", "--json")
+    summary = json.loads(out)
+    assert (code, *(summary[key] for key in ("joints", "feet", "stands"))) == (0, 8, 4, True)
+    assert (summary["mass_kg"], bool(summary["assumed"])) == (pytest.approx(2.16), True)
+    assert Image.open(tmp_path / "runs/check-1/robot.png").width > 1000
+    edited = load_robot(path)
+    assert (edited.legs, list(edited.rest), edited.assumed) == (assumed.legs, list(assumed.rest), ())
+
+    path.with_suffix(".toml").write_text("servos.max_torque = 0.05")
+    assert "stands no" in " ".join(call("check", path)[1].split())
+    code, _, error = call("repertoire", path)
+    assert (code, "does not stand" in error, "max_torque" in error) == (2, True, True)
+
+
 def test_replay_films_a_gait(call, small_run, tmp_path):
     assert call("replay", small_run.folder, "--gait", 3, "--width", 64, "--out", "a.gif")[0] == 0
     assert Image.open(tmp_path / "a.gif").size == (64, 48)
@@ -83,6 +103,15 @@ def test_replay_films_a_gait(call, small_run, tmp_path):
         ("recover RUN --damage lose:9", ["leg 9", "0, 1, 2, 3, 4, 5"]),
         ("recover RUN --damage snap:1", ["'snap:1'", "lose:LEGS"]),
         ("recover RUN --damage lose:1 --method magic", ["'magic'", "'ite'"]),
+        ("recover RUN", ["damage", "reality", "trial", "manual"]),
+        ("recover RUN --damage lose:1 --manual", ["damage", "or else"]),
+        ("recover RUN --reality mars", ["'mars'", "slippery"]),
+        ("recover RUN --trial robot.py:walk", ["robot.py:walk", "FILE.py:FUNCTION"]),
+        ("recover RUN --manual --servos none.toml", ["cannot read none.toml"]),
+        ("navigate RUN --damage lose:1", ["--descriptor position"]),
+        ("check nothing.urdf", ["nothing.urdf"]),
+        ("check hexapod --write-toml", ["hexapod.toml already exists"]),
+        ("export RUN --format urdf --max-load 0.5 --out x", ["max_load", "player"]),
         ("recover nowhere --damage lose:1", ["nowhere", "no such folder"]),
         ("resume .", ["no experiment.toml"]),
         ("run nothing", ["'nothing'", "hexapod-damage"]),

@@ -8,14 +8,14 @@ import evorobo
 from evorobo.brains import tripod
 from evorobo.jobs.experiment_file import read_experiment
 from evorobo.jobs.kinds import JOBS
-from evorobo.jobs.peers import TunedBullet, TunedMujoco, commands
-from evorobo.physics import Episode
+from evorobo.jobs.peers import TunedBullet, TunedMujoco
+from evorobo.physics.commands import gait_angles
 from evorobo.shipped import shipped
 
 
 @pytest.mark.parametrize("peer", [TunedBullet, TunedMujoco])
 def test_the_benchmarks_peers_really_walk_the_episode(hexapod, peer):
-    (angles,) = commands(hexapod, tripod(hexapod)[None], Episode())
+    (angles,) = gait_angles(hexapod, tripod(hexapod)[None], 300)
     assert peer(hexapod).distance(angles) == pytest.approx(1.13, abs=0.15)
 
 

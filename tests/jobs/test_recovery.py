@@ -1,17 +1,19 @@
 import shutil
 
 import pytest
+from builders import SMALL_METHODS
 
 import evorobo
 from evorobo.tasks import distance
 
 QUIET = {"workers": 1, "progress": False}
+UNTIMED = {"computing_seconds": 0}
 
 
 def test_recovery_reports_fresh_noise_free_episodes(tmp_path, small_run):
     copy = shutil.copytree(small_run.folder, tmp_path / "copy")
     result = evorobo.recover(
-        copy, ["lose:0,3", "weaken:1:0.2"], noise=0.05, animation=False, out=tmp_path / "out", **QUIET
+        copy, ["lose:0,3", "weaken:1:0.2"], method="ite", noise=0.05, animation=False, out=tmp_path / "out", **QUIET
     )
     summary, trials = result.summary, result.trials
     gaits = [small_run.genomes[0], result.genome]
@@ -24,7 +26,7 @@ def test_recovery_reports_fresh_noise_free_episodes(tmp_path, small_run):
 
     shutil.rmtree(copy)
     (result.folder / "summary.json").unlink()
-    assert evorobo.resume(result, **QUIET).summary == summary
+    assert evorobo.resume(result, **QUIET).summary | UNTIMED == summary | UNTIMED
 
 
 def test_a_survey_agrees_with_single_recoveries(tmp_path):
@@ -34,17 +36,35 @@ def test_a_survey_agrees_with_single_recoveries(tmp_path):
         "episode": {"seconds": 1},
         "confirm": {"random": 1, "best": 1},
     }
+    damages, shared = ["lose:0", ["lose:1", "lock:4"]], SMALL_METHODS | {"trials": 4}
     survey = evorobo.run(
-        "hexapod-damage",
-        damages=["lose:0", ["lose:1", "lock:4"]],
-        repertoire=repertoire,
-        out=tmp_path / "all",
-        workers=2,
+        "hexapod-damage", damages=damages, repertoire=repertoire, out=tmp_path / "all", workers=2, **shared
     )
     rows = survey.summary["damages"]
-    single = evorobo.recover(survey, ["lose:1", "lock:4"], animation=False, out=tmp_path / "one", **QUIET).summary
-    assert [rows[1][key] for key in ("before_m_s", "after_m_s", "trials")] == [
-        single[key] for key in ("before_m_s", "after_m_s", "trials")
-    ]
-    assert survey.summary["mean"]["after_m_s"] == pytest.approx((rows[0]["after_m_s"] + rows[1]["after_m_s"]) / 2)
-    assert survey.summary["mean"]["after_m_s"] > survey.summary["mean"]["random_m_s"]
+    for method in "ite", "diagnose":
+        settings = {"method": method, "reality": "typical", "animation": False, "out": tmp_path / method}
+        single = evorobo.recover(survey, damages[1], **settings, **shared, **QUIET).summary
+        theirs = [rows[1][key] for key in ("before_m_s", f"{method}_m_s", f"{method}_trials")]
+        assert theirs == [single[key] for key in ("before_m_s", "after_m_s", "trials")]
+    assert survey.summary["mean"]["ite_m_s"] == pytest.approx((rows[0]["ite_m_s"] + rows[1]["ite_m_s"]) / 2)
+
+
+def test_diagnosis_is_the_default_and_outwalks_trial_and_error(tmp_path, small_run):
+    settings = {"reality": "typical", "animation": False, "diagnose": {"evaluations": 4000}} | QUIET
+    ours = evorobo.recover(small_run, "lose:0,5", out=tmp_path / "ours", **settings)
+    theirs = evorobo.recover(small_run, "lose:0,5", method="ite", out=tmp_path / "theirs", **settings).summary
+    assert (ours.summary["diagnosis"][0]["damage"], ours.summary["gait"]) == ("lose:0 lose:5", None)
+    assert ours.summary["after_m_s"] > 1.2 * theirs["after_m_s"]
+    assert evorobo.replay(ours, seconds=0.2, width=64, workers=1).path.exists()
+
+
+def test_a_lame_robot_finds_a_goal_behind_it(tmp_path):
+    small = {"evaluations": 4000, "batch_size": 250, "episode": {"seconds": 2}, "confirm": {"random": 1, "best": 1}}
+    gaits = evorobo.repertoire(descriptor="position", out=tmp_path / "gaits", **small, **QUIET)
+    assert (gaits.descriptors.min(axis=0) < 0.48).all()
+    assert (gaits.descriptors.max(axis=0) > 0.52).all()
+    course = {"goal": (-0.8, 0.3), "obstacles": []}
+    result = evorobo.navigate(gaits, "lose:1", course=course, journeys=1, out=tmp_path / "way", **QUIET)
+    assert result.summary["planners"]["learning"]["reached"] == 1
+    with pytest.raises(evorobo.InputError, match="for navigate"):
+        evorobo.recover(gaits, "lose:1", out=tmp_path / "none")

@@ -38,7 +38,7 @@ def test_locked_and_lost_legs_do_not_move(engine, hexapod):
         ("break:1", "choose from: lose:LEGS"),
         ("lose", "choose from"),
         ("lose:1:0.5", "choose from"),
-        ("weaken:1", "weaken:LEGS:SHARE"),
+        ("weaken:1", "weaken:LEGS:AMOUNT"),
         ("lose:6", "unknown leg 6; choose from: 0, 1, 2, 3, 4, 5"),
         ("shorten:1:1.5", "between 0 and 1"),
     ],

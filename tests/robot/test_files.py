@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from evorobo import InputError
 from evorobo.physics.pairs import colliding_links
-from evorobo.robot import World, load_robot
+from evorobo.robot import Servo, World, load_robot
 from evorobo.robot.files import robot_files
 from evorobo.robot.mjcf_writer import mjcf_text
 from evorobo.robot.random_bodies import random_body
@@ -108,9 +108,17 @@ def test_names_stay_text(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("</robot>", "", "not valid XML.*line"),
-        ("continuous", "prismatic", "joint 'wheel'.*prismatic.*revolute"),
-        ('effort="2"', 'effort="0"', "joint 'wheel'.*effort"),
+        ("</robot>", "", "not valid XML at line 11.*cut short"),
+        ("</robot>", "</robo>", "not valid XML at line 11.*mismatched tag"),
+        ("continuous", "prismatic", "line 8, joint 'wheel'.*prismatic.*revolute.*write fixed"),
+        ('effort="2"', 'effort="0"', "joint 'wheel'.*effort.*servos.max_torque.*r.toml"),
+        ('velocity="3"', "", "joint 'wheel'.*velocity.*servos.max_speed"),
+        ('effort="2"', 'effort="${torque}"', "line 9.*xacro r.urdf"),
+        ('<link name="root"/>', '<xacro:leg side="left"/>', "line 2.*xacro r.urdf"),
+        ('<parent link="root"/>', '<parent link="c"/>', "line 3.*loop: a, b, c"),
+        ('<link name="root"/>', '<link name="root"/><link name="stray"/>', "line 2, link 'stray'.*no joint"),
+        ('<box size="1 2 3"/>', '<mesh filename="package://p/m.stl"/>', "line 5, link 'a'.*m.stl.*beside the URDF"),
+        ("robot", "sdf", "a URDF is a <robot>"),
         ('size="1 2 3"', 'size="1 2"', "link 'a'.*3 numbers"),
         ('<child link="c"/>', '<child link="d"/>', "unknown child link 'd'"),
         ('<child link="c"/>', '<child link="a"/>', "tree"),
@@ -126,7 +134,10 @@ def test_a_bad_urdf_gets_a_message_with_the_place(tmp_path, old, new, message):
     ("notes", "message"),
     [
         ("[joints]\nweel = {}", "unknown joint 'weel'; choose from: wheel"),
-        ("[joints]\nwheel = { rst = 1 }", "unknown key 'rst'; choose from: rest"),
+        ("[joints]\nwheel = { rst = 1 }", "unknown key 'rst'; choose from: .*rest"),
+        ('up = "x"\nforward = "-x"', "different axes"),
+        ("masses.d = 1", "unknown link 'd'"),
+        ("joints.wheel.lower = 1", "both lower and upper"),
         ('[[legs]]\nfoot = "c"\nswing = {}\nlift = {}', "collision shape"),
     ],
 )
@@ -143,3 +154,23 @@ def test_mjcf_starts_in_the_standing_pose():
     mujoco.mj_forward(model, state)
     np.testing.assert_allclose(state.xpos[1:], robot.link_poses(robot.rest)[0], atol=1e-9)
     np.testing.assert_allclose([state.qpos[7:], state.ctrl], [robot.rest] * 2)
+
+
+def test_too_many_links_are_refused(tmp_path):
+    joint = '<link name="l{1}"/><joint name="j{1}" type="continuous"><parent link="l{0}"/><child link="l{1}"/></joint>'
+    chain = "\n".join(joint.format(n, n + 1) for n in range(3000))
+    with pytest.raises(InputError, match=r"r.urdf: line 64, joint 'j64': 3001 moving links.*64.*fixed"):
+        load_robot(saved(tmp_path, f'<robot><link name="l0"/>{chain}</robot>'))
+
+
+def test_blank_lines_before_the_header_and_a_joint_to_the_world_change_nothing(tmp_path):
+    plain = load_robot(saved(tmp_path, URDF))
+    floating = URDF.replace('"mount" type="fixed"', '"mount" type="floating"')
+    assert load_robot(saved(tmp_path, f'\n\n<?xml version="1.0"?>\n{floating}')) == plain
+
+
+def test_notes_override_masses_servos_and_limits(tmp_path):
+    notes = "masses.b = 6\nservos = { max_torque = 4, gain = 9 }\njoints.wheel = { gain = 5, lower = 1, upper = 2 }"
+    robot = load_robot(saved(tmp_path, URDF.replace('effort="2"', 'effort="0"'), notes))
+    (wheel,) = robot.joints
+    assert (robot.mass, wheel.servo, wheel.rest, wheel.upper) == (7.5, Servo(4, 3, 5), 1, 2)

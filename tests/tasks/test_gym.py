@@ -3,8 +3,8 @@ import pytest
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 from evorobo.brains import tripod
-from evorobo.jobs.peers import commands
 from evorobo.physics import Episode, LaneEngine
+from evorobo.physics.commands import gait_angles
 from evorobo.robot import load_robot
 from evorobo.tasks.gym import LocomotionEnv
 
@@ -14,7 +14,7 @@ def test_rewards_add_up_to_the_distance_and_the_next_step_resets(hexapod):
     env = RecordEpisodeStatistics(LocomotionEnv(LaneEngine(hexapod), 3, episode))
     start, _ = env.reset(seed=0)
     assert start in env.observation_space
-    for angles in commands(hexapod, tripod(hexapod)[None], episode)[0]:
+    for angles in gait_angles(hexapod, tripod(hexapod)[None], episode.ticks)[0]:
         actions = np.tile(angles, (3, 1))
         assert actions in env.action_space
         _, _, terminated, truncated, info = env.step(actions)

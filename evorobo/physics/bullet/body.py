@@ -11,6 +11,8 @@ import numpy as np
 from evorobo.physics.bullet.client import Client
 from evorobo.physics.pairs import colliding_links
 from evorobo.robot import Inertia, Joint, Link, Robot
+from evorobo.robot.files import mesh_files
+from evorobo.robot.meshes import MESHES
 from evorobo.robot.urdf_writer import add_link, xml_text
 
 GEAR_RATIO = 100.0
@@ -27,6 +29,9 @@ class Body:
         if self_collision:
             flags |= client.URDF_USE_SELF_COLLISION | client.URDF_USE_SELF_COLLISION_INCLUDE_PARENT
         with tempfile.TemporaryDirectory() as folder:
+            Path(folder, MESHES).mkdir()
+            for name, content in mesh_files(robot).items():
+                Path(folder, name).write_bytes(content)
             path = Path(folder, "robot.urdf")
             path.write_text(_urdf(robot, present), encoding="utf-8")
             self.id = client.loadURDF(str(path), (0, 0, height), flags=flags)

@@ -35,7 +35,7 @@ class Scene:
         self.feet = {body.index[leg.foot]: n for n, leg in enumerate(robot.legs) if leg.foot in body.index}
         self.to_torso = client.invertTransform(*client.getDynamicsInfo(body.id, -1)[3:5])
         self.frame = np.zeros(rollout.frame_size(robot, joints=True), np.float32)
-        self.angles, self.speeds = np.split(self.frame[rollout.FEET + len(robot.legs) :], 2)
+        self.angles, self.speeds, self.efforts = np.split(self.frame[rollout.FEET + len(robot.legs) :], 3)
         self.angles[:] = robot.rest
         self._report()
 
@@ -72,6 +72,7 @@ class Scene:
             states = self.client.getJointStates(self.body.id, self.body.joints) or ()
             self.frame[rollout.ENERGY] += sum(abs(state[1] * state[3]) for state in states) / self.rate
         self.angles[self.driven], self.speeds[self.driven] = [s[0] for s in states], [s[1] for s in states]
+        self.efforts[self.driven] = [s[3] for s in states]
         self._report()
 
     def _report(self) -> None:

@@ -11,8 +11,9 @@ from evorobo.brains import CONTROL_RATE
 from evorobo.physics import surface
 from evorobo.physics.buoyancy import fluid
 from evorobo.physics.lanes import data
-from evorobo.physics.pairs import colliding_links, leg_of_links, on_different_legs, solid
+from evorobo.physics.pairs import colliding_links, leg_of_links, on_different_legs
 from evorobo.robot import Array, Joint, Link, Pose, Robot, Rough, Servo, Shape, Steps, Water, World
+from evorobo.robot.solids import solid
 from evorobo.simd import WIDTH, Row, Rows
 
 # Contact is given per kilogram of robot, so that a light robot and a heavy one sink and bounce alike, and per step, so

@@ -6,7 +6,7 @@ with a dashpot. Friction is a damper whose strength is set anew each step, so th
 
 from evorobo.physics.lanes.data import Body, Link, Load, Point
 from evorobo.physics.lanes.spatial import Inertia, Wrench
-from evorobo.simd import Lanes, Vec3, traced
+from evorobo.simd import Lanes, Mask, Vec3, traced
 
 FIRST_LOAD = 0.55  # A landing point has no load to go by. Its spring's is taken, up to this share of the weight.
 FASTEST_ESCAPE = 0.2  # m/s. A point that got deep into the ground is eased out, not thrown.
@@ -30,6 +30,22 @@ def _friction(point: Point, sliding: Vec3, cone: Lanes, slip_speed: Lanes) -> No
     point.drag, point.speed = cone / expected.max(slip_speed), speed
 
 
+def _lands(point: Point, link: Link, body: Body) -> Mask:
+    """A resting point stays in contact unless it would outrun a step of free fall. Else a light limb would chatter."""
+    dt, normal = body.dt, point.normal
+    ahead = point.depth - dt * link.velocity.at(point.arm).dot(normal)
+    return (ahead > (point.load > 0.0).select(body.gravity.dot(normal) * dt * dt)) & (point.near > 0.0)
+
+
+lands = traced(_lands)
+
+
+@traced
+def hover(point: Point) -> None:
+    """All that `press` would do to a point that lands in no lane."""
+    point.push = point.dashpot = Lanes.of(0.0)
+
+
 @traced
 def press(point: Point, link: Link, body: Body, load: Load) -> None:
     """Adds a point's contact to its link's load, if it would end the step under the ground."""
@@ -37,8 +53,7 @@ def press(point: Point, link: Link, body: Body, load: Load) -> None:
     velocity = link.velocity.at(arm)
     rising = velocity.dot(normal)
     sliding, ahead = velocity - normal * rising, depth - dt * rising
-    # A resting point stays in contact unless it would outrun a step of free fall. Else a light limb would chatter.
-    on = (ahead > (point.load > 0.0).select(body.gravity.dot(normal) * dt * dt)).select(point.near)
+    on = _lands(point, link, body).select(1.0)
     damping = body.damping.max(body.stiffness * depth * (1 / FASTEST_ESCAPE))
     dashpot = on * (body.stiffness * dt + (depth > 0.0).select(damping))
     point.push, point.dashpot = on * body.stiffness * depth - dashpot * rising, dashpot

@@ -3,7 +3,7 @@
 The inward pass reduces the tree to one rigid body. The outward pass hands its acceleration back down.
 """
 
-from evorobo.physics.lanes.contact import press, weigh
+from evorobo.physics.lanes.contact import hover, lands, press, weigh
 from evorobo.physics.lanes.data import WATER, Block, Body, Link, Load, Scratch, Tree
 from evorobo.physics.lanes.joints import joint_torque
 from evorobo.physics.lanes.spatial import Inertia, Motion, Wrench
@@ -75,7 +75,10 @@ def inward(tree: Tree, block: Block, scratch: Scratch) -> None:
     for i in range(len(links)):
         for n in range(scratch.first_near[i], scratch.first_near[i + 1]):
             measure(tree, block, i, scratch.near[n])
-            press(block.points[scratch.near[n]], links[i], body, loads[i])
+            if lands(block.points[scratch.near[n]], links[i], body):
+                press(block.points[scratch.near[n]], links[i], body, loads[i])
+            else:
+                hover(block.points[scratch.near[n]])
         if tree.terrain == WATER:
             for k in range(tree.first_hull[i], tree.first_hull[i + 1]):
                 immerse(block.hulls[k], links[i], body, loads[i])

@@ -60,7 +60,8 @@ def report(tree: Tree, block: Block, lane: int, frame: Floats) -> None:
     for leg in range(len(tree.feet)):
         frame[rollout.FEET + leg] = links[tree.feet[leg]].on_ground[0, lane]
     angles = rollout.FEET + len(tree.feet)
-    joints = (len(frame) - angles) // 2
+    joints = (len(frame) - angles) // 3
     for j in range(joints):
         frame[angles + j] = links[j + 1].angle[0, lane]
         frame[angles + joints + j] = links[j + 1].speed[0, lane]
+        frame[angles + 2 * joints + j] = links[j + 1].torque[0, lane]

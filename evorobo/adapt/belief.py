@@ -1,0 +1,119 @@
+"""A distribution over suspects, bred to explain the trials, as in Bongard, Zykov and Lipson's self-modelling (2006)."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from evorobo.adapt.evidence import Traces, misfit
+from evorobo.adapt.model import Model
+from evorobo.adapt.suspects import TRAITS, Fault, Suspect, engine_of, mutated, nearby, usual_damage
+from evorobo.adapt.trials import Trials
+from evorobo.physics import LaneEngine
+from evorobo.robot import Array
+from evorobo.search import Genomes
+
+SHARPNESS = 3.0  # The log-likelihood for each unit of misfit.
+FAULT_COST, TRAIT_COST = 1.5, 0.15  # The log-prior lost with the square of the faults, and with each step of a trait.
+GOOD_FIT = 7.0  # The log-odds that the truth loses in a trial. Where the best loses more, differences count for less.
+KEPT, KEPT_OF_VERDICT, BROOD, ROUNDS = 32, 6, 48, 4
+SURE, SHOWN = 0.9, 5
+
+
+class Belief:
+    """With no faults to choose from, it identifies the reality alone."""
+
+    def __init__(self, model: Model, faults: Sequence[Fault], rng: np.random.Generator) -> None:
+        self.model, self.faults, self.rng = model, faults, rng
+        self.suspects = [Suspect(damage) for damage in usual_damage(faults)]  # Likeliest first, once there is a trial.
+        if not faults:
+            self.suspects += [Suspect((), nearby(Suspect().reality, rng, 2.0)) for _ in range(KEPT - 1)]
+        self.log_odds = np.zeros(len(self.suspects))
+
+    def update(self, trials: Trials) -> None:
+        """Tries all the usual damage again in the likeliest reality, so that an early favourite can be overturned."""
+        scores: dict[Suspect, float] = {}
+
+        def consider(suspects: Sequence[Suspect]) -> None:
+            new = [suspect for suspect in dict.fromkeys(suspects) if suspect not in scores]
+            scores.update(zip(new, self._log_odds(new, trials).tolist(), strict=True))
+            self._keep(scores)
+
+        consider(self.suspects)
+        for step in range(ROUNDS):
+            parents = self.rng.choice(
+                len(self.suspects), BROOD, p=_normalised(1 / np.arange(1, len(self.suspects) + 1))
+            )
+            consider([mutated(self.suspects[n], self.faults, self.rng) for n in parents])
+            if step == ROUNDS // 2 - 1:
+                consider([Suspect(damage, self.suspects[0].reality) for damage in usual_damage(self.faults)])
+        self.log_odds /= max(1, -self.log_odds[0] / (GOOD_FIT * len(trials.done) ** 0.5))
+
+    def _keep(self, scores: dict[Suspect, float]) -> None:
+        self.suspects = []
+        for suspect in sorted(scores, key=lambda each: -scores[each]):
+            alike = sum(other.verdict == suspect.verdict for other in self.suspects)
+            if len(self.suspects) < KEPT and alike < (KEPT_OF_VERDICT if self.faults else KEPT):
+                self.suspects.append(suspect)
+        self.log_odds = np.array([scores[suspect] for suspect in self.suspects])
+
+    def _log_odds(self, suspects: Sequence[Suspect], trials: Trials) -> Array:
+        if not suspects:
+            return np.zeros(0)
+        pairs = zip(self._traces(suspects, trials.genomes), trials.done, strict=True)
+        misfits = sum(misfit(traces, trial.measurement, self.model.robot.size) for traces, trial in pairs)
+        return np.asarray(
+            np.array([_log_prior(suspect) for suspect in suspects]) - SHARPNESS * np.minimum(misfits, 1e6)
+        )
+
+    def _traces(self, suspects: Sequence[Suspect], genomes: Genomes) -> list[Traces]:
+        """For each gait, of all the suspects."""
+        model, engine = self.model, engine_of(suspects, self.model)
+        slopes = np.radians([world.slope_degrees for world in engine.worlds])
+
+        def play(engine: LaneEngine, genome: Genomes) -> Traces:
+            rollout = engine.run(model.gait, np.tile(genome, (len(suspects), 1)), model.episode)
+            return Traces.of(rollout, slopes, model.robot.size)
+
+        return list(model.spread(play, [engine] * len(genomes), genomes))
+
+    def chances(self) -> tuple[list[Suspect], Array]:
+        """The best suspect of each verdict, and the chance of that verdict."""
+        verdicts = [suspect.verdict for suspect in self.suspects]
+        first = [n for n, verdict in enumerate(verdicts) if verdicts.index(verdict) == n]
+        return [self.suspects[n] for n in first], _normalised(np.exp(self.log_odds[first] - self.log_odds.max()))
+
+    @property
+    def is_unsure(self) -> bool:
+        """A reality is never certain."""
+        return not self.faults or bool(self.chances()[1][0] < SURE)
+
+    def telling(self, genomes: Genomes) -> Array:
+        """Higher for a gait under which the suspects move less alike. A fall is unsafe, and too chaotic to tell."""
+        suspects, chances = self.chances() if self.faults else (self.suspects, np.ones(len(self.suspects)))
+        weights = _normalised(np.sqrt(chances))
+        rivals = _normalised(np.outer(weights, weights) * (1 - np.eye(len(suspects))) + 1e-300)
+
+        def worth(traces: Traces) -> float:
+            gaps = np.array([misfit(traces, traces.as_measured(n), 1.0, lags=(0,)) for n in range(len(suspects))])
+            return float(-(rivals * np.exp(-gaps)).sum() - weights @ traces.lurches)
+
+        return np.array([worth(traces) for traces in self._traces(suspects, genomes)])
+
+    def summary(self) -> dict[str, Any]:
+        suspects, chances = self.chances()
+        rows = [
+            {"damage": " ".join(map(str, suspect.faults)) or "none", "chance": round(chance, 3)}
+            for suspect, chance in zip(suspects[:SHOWN], chances.tolist(), strict=False)
+        ]
+        return {"diagnosis": rows, "believed_reality": suspects[0].reality.model_dump(include=set(TRAITS))}
+
+
+def _log_prior(suspect: Suspect) -> float:
+    usual = Suspect().reality
+    steps = (abs(getattr(suspect.reality, name) - getattr(usual, name)) / step for name, (step, *_) in TRAITS.items())
+    return float(-FAULT_COST * len(suspect.faults) ** 2 - TRAIT_COST * sum(steps))
+
+
+def _normalised(weights: Array) -> Array:
+    return np.asarray(weights / weights.sum())

@@ -1,0 +1,19 @@
+"""A Gaussian process that learns how far measurements lie from a prior."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from evorobo.robot import Array
+
+
+def matern(a: Array, b: Array, length_scale: float) -> Array:
+    """The Matérn 5/2 kernel of variance 1, between each row of `a` and each of `b`."""
+    apart = np.sqrt(5) / length_scale * cdist(a, b)
+    return np.asarray((1 + apart + apart**2 / 3) * np.exp(-apart))
+
+
+def posterior(places: Array, residuals: Array, asked: Array, length_scale: float, noise: float) -> tuple[Array, Array]:
+    """The mean and the standard deviation at the places asked. `noise` is a variance."""
+    among, across = (matern(places, each, length_scale) for each in (places, asked))
+    weights = np.linalg.solve(among + noise * np.eye(len(places)), across)
+    return residuals @ weights, np.sqrt((1 - (weights * across).sum(axis=0)).clip(0))

@@ -1,0 +1,69 @@
+"""Shows what evorobo makes of a robot's files, before any time is spent on it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from evorobo.errors import InputError
+from evorobo.jobs.results import Result
+from evorobo.physics import BulletEngine
+from evorobo.physics.surface import starting_height
+from evorobo.report.portraits import legs_figure
+from evorobo.report.style import png
+from evorobo.robot import Robot, World
+from evorobo.robot.files import Reading, read_robot
+from evorobo.robot.notes import notes_text
+from evorobo.store import RunFolder, Summary
+from evorobo.tasks.standing import why_it_falls
+
+
+def check_robot(name: str, write_toml: bool, out: Path | None) -> Result:
+    robot, path, notes = reading = read_robot(name)
+    toml = path.with_suffix(".toml")
+    if write_toml and toml.exists():
+        raise InputError(f"{toml} already exists, and nothing is overwritten; check saves a complete one in its folder")
+    folder, problem = RunFolder.create(out, "check"), why_it_falls(BulletEngine(robot))
+    folder.write("robot.png", png(legs_figure(robot)))
+    for place in [folder, RunFolder(toml.parent)][: 1 + write_toml]:
+        place.write(toml.name, _editable(reading).encode())
+    folder.finish(
+        {
+            "robot": robot.name,
+            "mass_kg": robot.mass,
+            "joints": len(robot.joints),
+            "feet": len(robot.legs),
+            "up": notes.up,
+            "forward": notes.forward,
+            "height_m": starting_height(robot, World()),
+            "servos": _servos(robot),
+            "assumed": list(robot.assumed),
+            "stands": problem is None,
+        }
+        | ({"problem": problem} if problem else {})
+        | ({"written": str(toml)} if write_toml else {})
+    )
+    return Result(folder.path)
+
+
+def _servos(robot: Robot) -> list[Summary]:
+    legs = {link: n for n in range(len(robot.legs)) for link in robot.limb_links(n)}
+    swings, lifts = (
+        {name: turn for leg in robot.legs for name, turn in getattr(leg, key)} for key in ("swing", "lift")
+    )
+    rows = [
+        {"joint": joint.name, "leg": legs.get(link), "rest": joint.rest}
+        | {"swing": swings.get(joint.name), "lift": lifts.get(joint.name)}
+        | {"max_torque": joint.servo.max_torque, "max_speed": joint.servo.max_speed}
+        for link, joint in sorted(enumerate(robot.joints, 1), key=lambda pair: legs.get(pair[0], len(legs)))
+    ]
+    return list(rows)
+
+
+def _editable(reading: Reading) -> str:
+    """Each joint gets an id, so that the keys for real servos are there to edit."""
+    robot, _, notes = reading
+    numbered = (
+        replace(j, mount=j.mount._replace(id=n)) if j.mount.id is None else j for n, j in enumerate(robot.joints, 1)
+    )
+    head = notes.model_dump(include={"up", "forward", "masses", "repair"}, exclude_defaults=True)
+    limited = [name for name, joint in notes.joints.items() if joint.lower is not None]
+    return notes_text(robot.with_joints(numbered), head, limited)

@@ -1,0 +1,149 @@
+"""Finds a gait that works on a robot that is damaged, or otherwise unlike its model, in a few trials."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+
+from evorobo.adapt import Model
+from evorobo.errors import InputError
+from evorobo.jobs.base import Runner
+from evorobo.jobs.recovery import manual
+from evorobo.jobs.recovery.journal import JOURNAL, Journal, Undo
+from evorobo.jobs.recovery.methods import Adapted, AdaptingJob, MethodName, number_of
+from evorobo.jobs.recovery.real import RealRobot
+from evorobo.jobs.recovery.simulated import SimulatedRobot
+from evorobo.jobs.results import TRIALS, RecoveryResult
+from evorobo.jobs.stored_repertoire import INNER, StoredRepertoire, check_forward
+from evorobo.physics import BulletEngine, Episode
+from evorobo.report.walks import Walk
+from evorobo.robot import damaged
+from evorobo.robot.damage import Damage
+from evorobo.robot.reality import NamedReality, Reality
+from evorobo.robot.servo_bus import ServoBus
+from evorobo.search import Genomes
+from evorobo.store import Files, RunFolder, Summary, gait_text
+from evorobo.store.player_export import commands_file
+
+SERVOS = "servos.toml"
+
+
+class RecoveryJob(AdaptingJob):
+    result = RecoveryResult
+
+    kind: Literal["recovery"] = "recovery"
+    run: str
+    damage: Damage = ()
+    reality: NamedReality | None = None
+    trial: str | None = None  # The label of the user's function, which stands for a real robot.
+    manual: bool = False
+    servos: str | None = None
+    method: MethodName | None = None
+    animation: bool = True
+
+    @property
+    def is_real(self) -> bool:
+        return self.manual or self.trial is not None
+
+    def gather(self) -> tuple[Self, Files]:
+        repertoire = StoredRepertoire.open(self.run)
+        if [bool(self.damage or self.reality), self.manual, self.trial is not None].count(True) != 1:
+            raise InputError(
+                "give damage or a reality for trials in PyBullet, or else either trial or manual for a real robot"
+            )
+        check_forward(repertoire.job)
+        damaged(repertoire.robot, self.damage)
+        ServoBus.of(repertoire.robot, self.servos)
+        chosen = {
+            "run": INNER,
+            "servos": self.servos and SERVOS,
+            "method": self.method or (None if self.is_real else "diagnose"),
+        }
+        files = {SERVOS: Path(self.servos).read_bytes()} if self.servos else {}
+        return self.model_copy(update=chosen), repertoire.copies() | files
+
+    def execute(self, folder: RunFolder, runner: Runner) -> Summary:
+        repertoire = StoredRepertoire.open(self.run)
+        model, bus = repertoire.model(runner.workers), ServoBus.of(repertoire.robot, self.servos)
+        if self.is_real:
+            adapted, walks = self._on_real_robot(RealRobot(model.robot, model.episode, bus), model, folder, runner), []
+            speeds = _measured_speeds(adapted, model)
+        else:
+            adapted = self._in_pybullet(model, runner)
+            walks = self.walks(model, adapted.genome, model.episode)
+            speeds = {
+                f"{when}_m_s": walk.speed for when, walk in zip(("intact", "before", "after"), walks, strict=True)
+            }
+        trials = adapted.trials
+        rows = [
+            {"trial": n, "gait": number_of(trial.genome, model), "expected_m": expected}
+            | {"measured_m": trial.measurement.distance}
+            for n, (trial, expected) in enumerate(zip(trials.done, trials.expected, strict=True), 1)
+        ]
+        folder.write_table(TRIALS, rows)
+        folder.write("gait.txt", gait_text(adapted.genome[None]).encode())
+        folder.write("gait.csv", commands_file(model.robot, model.episode, bus, adapted.genome))
+        self._draw(repertoire, adapted, walks, folder, runner)
+        return (
+            {"damage": list(self.damage), "method": adapted.method}
+            | {"engine": "manual" if self.manual else self.trial or BulletEngine.name, "trials": len(rows)}
+            | {"trial_seconds": len(rows) * model.episode.seconds, "computing_seconds": adapted.computing_seconds}
+            | speeds
+            | (adapted.findings.summary or {})
+            | {"gait": number_of(adapted.genome, model), "genome": adapted.genome.tolist()}
+        )
+
+    def _simulated(self, model: Model) -> SimulatedRobot:
+        return SimulatedRobot(model.robot, model.world, self.damage, self.noisy(self.reality or Reality()))
+
+    def _in_pybullet(self, model: Model, runner: Runner) -> Adapted:
+        assert self.method
+        with runner.progress("Trials", self.trials or getattr(self, self.method).max_trials) as advance:
+            walk = self.in_simulation(self._simulated(model), model.episode, lambda count: advance(count, "at most"))
+            return self.adapted(self.method, model, walk)
+
+    def _on_real_robot(self, robot: RealRobot, model: Model, folder: RunFolder, runner: Runner) -> Adapted:
+        function = runner.users("trial", self.trial) if self.trial else None
+        measure = (
+            (lambda _, genome: robot.measure(function, genome)) if function else partial(manual.ask, robot, folder)
+        )
+        while True:
+            with suppress(Undo):
+                adapted = self.adapted(self.method, model, Journal(folder, measure).walk)
+                if adapted.trials.done:
+                    return adapted
+                folder.remove(JOURNAL)
+                raise InputError(f"no gait was measured; start again with: evorobo resume {folder.path}")
+
+    def walks(self, model: Model, genome: Genomes, episode: Episode) -> list[Walk]:
+        """The best gait on the model and on the robot of the trials, and the gait that was chosen."""
+        intact, tried, best = SimulatedRobot(model.robot, model.world), self._simulated(model), model.elites.genomes[0]
+        titles = ("Intact", "Damaged", "Recovered") if self.damage else ("Model", "Reality", "Adapted")
+        shown = zip(titles, (intact, tried, tried), (best, best, genome), strict=True)
+        return [robot.walk(title, gait, episode) for title, robot, gait in shown]
+
+    def _draw(
+        self, repertoire: StoredRepertoire, adapted: Adapted, walks: list[Walk], folder: RunFolder, runner: Runner
+    ) -> None:
+        from evorobo.report.animation import gif
+        from evorobo.report.footfalls import footfall_figure
+        from evorobo.report.style import png
+        from evorobo.report.trials import trials_figure
+
+        grid = repertoire.job.algorithm(repertoire.robot).grid
+        folder.write("trials.png", png(trials_figure(grid, repertoire.elites, adapted.trials, adapted.findings)))
+        if walks and repertoire.robot.legs:
+            folder.write("footfalls.png", png(footfall_figure(walks)))
+        if walks and self.animation:
+            with runner.progress("Drawing", 1) as advance:
+                folder.write("walk.gif", gif(walks, runner.workers))
+                advance(1, "animation")
+
+
+def _measured_speeds(adapted: Adapted, model: Model) -> Summary:
+    """A real robot has no noise-free episode to give."""
+    speeds = adapted.trials.distances / model.episode.seconds
+    began_with_best = number_of(adapted.trials.genomes[0], model) == 0
+    return {"before_m_s": float(speeds[0]) if began_with_best else None, "after_m_s": float(np.max(speeds))}

@@ -1,0 +1,51 @@
+"""Trials on a real robot are dear, so each is saved at once, and a resumed run recalls them before it asks for more."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from evorobo.adapt import Measurement
+from evorobo.search import Genomes
+from evorobo.store import RunFolder
+
+JOURNAL = "measurements.json"
+
+
+class Undo(Exception):
+    """The last answer was wrong. It is gone from the journal, and the method must start over."""
+
+
+class Stop(Exception):
+    """No more trials."""
+
+
+class Journal:
+    def __init__(self, folder: RunFolder, measure: Callable[[int, Genomes], Measurement | None]) -> None:
+        self.folder, self.measure, self.recalled = folder, measure, 0
+        self.entries: list[dict[str, Any]] = folder.read_json(JOURNAL) if folder.has(JOURNAL) else []
+
+    def walk(self, genome: Genomes) -> tuple[Genomes, Measurement | None] | None:
+        if self.recalled == len(self.entries):
+            self._ask(genome)
+        entry = self.entries[self.recalled]
+        self.recalled += 1
+        if "genome" not in entry:
+            return None
+        if "distance" not in entry:
+            return np.array(entry["genome"]), None
+        traces = (None if entry[key] is None else np.array(entry[key]) for key in ("attitude", "feet_down"))
+        return np.array(entry["genome"]), Measurement(entry["distance"], entry["sideways"], *traces)
+
+    def _ask(self, genome: Genomes) -> None:
+        try:
+            measurement = self.measure(len(self.entries) + 1, genome)
+            values = {"genome": genome} | (measurement._asdict() if measurement else {})
+            self.entries.append({key: np.asarray(value).tolist() for key, value in values.items()})
+        except Stop:
+            self.entries.append({})
+        except Undo:
+            del self.entries[-1:]
+            raise
+        finally:
+            self.folder.write_json(JOURNAL, self.entries)

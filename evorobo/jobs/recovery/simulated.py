@@ -1,0 +1,54 @@
+"""PyBullet in the part of a real robot: damaged, unlike its model, and with noisy sensors. It may drag itself."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from evorobo.adapt import Measurement
+from evorobo.brains import CONTROL_RATE, Floats
+from evorobo.physics import BulletEngine, Episode, Rollout
+from evorobo.physics.commands import gait_angles
+from evorobo.report.walks import Walk
+from evorobo.robot import Robot, World, damaged
+from evorobo.robot.reality import Reality
+from evorobo.search import Genomes
+from evorobo.tasks.measures import attitude
+
+WRONG_TOUCH = 0.05  # The share of a foot sensor's readings.
+
+
+class SimulatedRobot:
+    def __init__(self, model: Robot, world: World, damage: Sequence[str] = (), reality: Reality = Reality()) -> None:
+        self.model, self.reality = model, reality
+        self.robot, self.world = damaged(reality.robot(model), damage), reality.world(world)
+        self._stepper = BulletEngine(self.robot, self.world).stepper(1)
+
+    def move(self, angles: Floats) -> Rollout:
+        """Goes on from wherever it is. Until the first command arrives, it stands."""
+        waiting = np.tile(self.model.rest.astype(np.float32), (round(self.reality.delay * CONTROL_RATE), 1))
+        frames = [self._stepper.frames()]
+        for row in np.r_[waiting, angles][: len(angles)]:
+            self._stepper.step(row[None])
+            frames.append(self._stepper.frames())
+        return Rollout(np.stack(frames, axis=1), len(self.robot.legs))
+
+    def reset(self) -> None:
+        self._stepper.reset(np.ones(1, bool))
+
+    def walk(self, title: str, genome: Genomes, episode: Episode) -> Walk:
+        """From the start, and as it truly is."""
+        self.reset()
+        return Walk(title, self.robot, self.world, self.move(gait_angles(self.model, genome[None], episode.ticks)[0]))
+
+    def measure(self, genome: Genomes, episode: Episode, rng: np.random.Generator) -> Measurement:
+        """The angles are off by a constant, by noise at each tick and, in yaw, by a drift."""
+        rollout, reality = self.walk("", genome, episode).rollout, self.reality
+        if rollout.blown_up[0]:
+            return Measurement(0.0)
+        moved = rollout.position[0, -1, :2] - rollout.position[0, 0, :2] + reality.distance_noise * rng.normal(size=2)
+        angles = attitude(rollout, np.radians(self.world.slope_degrees))[0].astype(float)
+        errors = rng.normal(size=angles.shape) + rng.normal(size=3) * (1, 1, 0)
+        errors[:, 2] += rng.normal() * np.linspace(0, rollout.seconds, len(errors))
+        feet = np.abs(rollout.feet_down[0] - (rng.random(rollout.feet_down[0].shape) < WRONG_TOUCH))
+        angles += reality.angle_noise * errors
+        return Measurement(float(moved[0]), float(moved[1]), angles, feet if reality.senses_feet else None)

@@ -1,0 +1,117 @@
+"""Tells from a robot's shape alone which way is up and forward, and which limbs are legs."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from evorobo.robot.geometry import Array, Pose, outline
+from evorobo.robot.model import Robot
+
+AXES = {
+    f"{sign}{name}": float(f"{sign}1") * axis for name, axis in zip("xyz", np.eye(3), strict=True) for sign in ("", "-")
+}
+ALIKE = 1.25  # The most that the lengths of two limbs of one kind differ, as a ratio.
+
+
+@dataclass(frozen=True)
+class Limb:
+    """A chain of links that ends in a tip and carries no other, as it lies in the robot's present pose."""
+
+    links: list[int]
+    toe: Array  # The far end, in the tip's frame.
+    places: Array  # Of each joint and then of the toe, in the torso's frame.
+
+    @property
+    def length(self) -> float:
+        return float(np.linalg.norm(np.diff(self.places, axis=0), axis=1).sum())
+
+    @property
+    def span(self) -> Array:
+        return np.asarray(self.places[-1] - self.places[0])
+
+
+def limbs(robot: Robot, tips: list[int]) -> list[Limb]:
+    positions, rotations = robot.link_poses(robot.rest)
+    found = []
+    for tip in tips:
+        shared = {i for other in tips if other != tip for i in robot.path(other)}
+        links = [i for i in robot.path(tip)[1:] if i not in shared]
+        points, radii = outline(robot.links[tip].shapes)
+        reaches = np.linalg.norm(points, axis=1) + radii
+        toe = points[reaches >= 0.9 * reaches.max()].mean(axis=0)
+        found.append(Limb(links, toe, np.vstack([positions[links], positions[tip] + rotations[tip] @ toe])))
+    return found
+
+
+def paired_limbs(robot: Robot) -> list[Limb]:
+    """The limbs of two joints or more that have a twin, which a head, a tail or a single arm has not."""
+    solid = [i for i, link in enumerate(robot.links) if i and link.shapes]
+    while True:
+        tips = [i for i in solid if not any(i in robot.path(other)[:-1] for other in solid)]
+        found = limbs(robot, tips)
+        stubs = [limb for limb in found if len(limb.links) < 2]
+        if not stubs:
+            return [limb for limb in found if _has_twin(limb, found)]
+        solid.remove(min(stubs, key=lambda limb: limb.length).links[-1])  # A toe or a sensor, which hides its limb.
+
+
+def _has_twin(limb: Limb, found: list[Limb]) -> bool:
+    twins = [
+        other
+        for other in found
+        if other is not limb
+        and len(other.links) == len(limb.links)
+        and limb.length / ALIKE <= other.length <= limb.length * ALIKE
+    ]
+    is_spine = len(twins) == 1 and abs(limb.span[0] - twins[0].span[0]) > 0.8 * (limb.length + twins[0].length)
+    return bool(twins) and not is_spine
+
+
+def find_feet(robot: Robot) -> list[int]:
+    """Of the paired limbs, those that reach about as low as any. That leaves out a humanoid's arms."""
+    found = paired_limbs(robot)
+    lowest = [limb.places[0, 2] - limb.length for limb in found]
+    return [limb.links[-1] for limb, low in zip(found, lowest, strict=True) if low < min(lowest) + 0.4 * limb.length]
+
+
+def guess_up(found: list[Limb]) -> str:
+    """It is z, unless the hips lie level across another axis and all the limbs hang along it.
+
+    Legs that point up z are more likely folded than the robot upside down.
+    """
+    for name in "y", "-y", "x", "-x":
+        axis = AXES[name]
+        hang = all(-limb.span @ axis > 0.5 * limb.length for limb in found)
+        if found and hang and _spread(found, axis) < 0.2 * max(_spread(found, each) for each in np.eye(3)):
+            return name
+    return "z"
+
+
+def guess_forward(found: list[Limb], up: str) -> str:
+    """The first level axis, unless the body is clearly longer along the other. Two hips lie side by side instead."""
+    first, second = (name for name in "xyz" if name not in up)
+    along, across = (_spread(found, AXES[name]) if found else 0.0 for name in (first, second))
+    return second if (across > 1.3 * along if len(found) > 2 else along > 1.3 * across) else first
+
+
+def _spread(found: list[Limb], axis: Array) -> float:
+    return float(np.ptp([limb.places[0] @ axis for limb in found]))
+
+
+def upright(robot: Robot, up: str, forward: str) -> Robot:
+    """With the torso's frame turned so that these axes become z and x."""
+    if (up, forward) == ("z", "x"):
+        return robot
+    turn = Pose.from_matrix((0, 0, 0), np.array([AXES[forward], np.cross(AXES[up], AXES[forward]), AXES[up]]))
+    torso = robot.links[0]
+    shapes = tuple(replace(shape, pose=turn @ shape.pose) for shape in torso.shapes)
+    robot = robot.with_links({0: replace(torso, inertia=torso.inertia.moved(turn), shapes=shapes)})
+    pairs = zip(robot.links[1:], robot.joints, strict=True)
+    return robot.with_joints(j if link.parent else replace(j, origin=turn @ j.origin) for link, j in pairs)
+
+
+def clockwise(robot: Robot, feet: list[int]) -> list[int]:
+    """From the front right, seen from above. A foot that is dead ahead comes first."""
+    toes = np.array([limb.places[-1] for limb in limbs(robot, feet)])
+    x, y, _ = (toes - toes.mean(axis=0)).T
+    return [feet[n] for n in np.argsort((np.arctan2(-y, x) + 0.01) % (2 * np.pi), kind="stable")]

@@ -1,0 +1,95 @@
+"""Collision meshes: finds a URDF's mesh file, and reduces it to a convex hull of few corners."""
+
+import glob
+import hashlib
+import os
+import re
+from functools import lru_cache
+from pathlib import Path
+from urllib.parse import unquote
+
+import numpy as np
+from scipy.spatial import ConvexHull, QhullError
+
+from evorobo.errors import InputError
+from evorobo.robot.geometry import Array, Mesh, Pose, vector
+
+MAX_CORNERS, MAX_BYTES = 32, 200_000_000
+TOLERANCE = 0.004  # Of the mesh's diagonal. A corner that sticks out less, or less than the padding, is dropped.
+HEADER = "# A convex hull, centred by evorobo."
+MESHES = "meshes"  # The folder, beside a URDF that evorobo wrote.
+
+
+def find_mesh(reference: str, folder: Path) -> Path:
+    """Packages get moved and renamed, so each ending of the path is tried from the URDF's folder and those above it."""
+    path = re.sub(r"^(package://|model://|file://)|\$\(find (\S+)\)", r"\2", unquote(reference).replace("\\", "/"))
+    if (folder / path).is_file():
+        return folder / path
+    packages = [Path(each) for each in os.environ.get("ROS_PACKAGE_PATH", "").split(os.pathsep) if each]
+    parts = [part for part in path.split("/") if part not in ("", ".", "..")]
+    for first in range(len(parts)):
+        any_case = re.sub("[a-zA-Z]", lambda m: f"[{m[0]}{m[0].swapcase()}]", glob.escape("/".join(parts[first:])))
+        for base in folder.resolve(), *folder.resolve().parents, *packages:
+            if found := sorted(filter(Path.is_file, base.glob(any_case))):
+                return found[0]
+    raise InputError(
+        f"cannot find the collision mesh {reference!r}; keep the package's folders as they came, "
+        "or put the mesh beside the URDF"
+    )
+
+
+def read_mesh(path: Path, scale: Array, pose: Pose) -> Mesh:
+    """Its frame moves to its bounding box. A hull that evorobo wrote is already there, and reads back unchanged."""
+    from trimesh.bounds import oriented_bounds
+
+    points = _vertices(path, path.stat().st_mtime_ns) * scale
+    if len(points) <= MAX_CORNERS and path.read_bytes().startswith(HEADER.encode()):
+        return Mesh(tuple(map(vector, points)), pose)
+    try:
+        corners = _outermost(points)
+    except QhullError:
+        raise InputError(f"the mesh {path} is flat; a collision mesh needs a volume") from None
+    into_box, sides = oriented_bounds(corners)
+    axes = into_box[:3, :3].T if sides.prod() < 0.9 * np.ptp(corners, axis=0).prod() else np.eye(3)
+    corners = corners @ axes
+    middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
+    return Mesh(tuple(map(vector, (corners - middle).round(7))), pose @ Pose.from_matrix(axes @ middle, axes))
+
+
+@lru_cache(64)  # Legs share their meshes.
+def _vertices(path: Path, modified: int) -> Array:
+    import trimesh
+
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"the mesh {path} is over the limit of {MAX_BYTES // 10**6} MB; use a coarser one")
+    try:
+        mesh = trimesh.load_mesh(path, process=False, skip_materials=True, maintain_order=True)
+    except Exception as error:  # Each format's parser has errors of its own.
+        raise InputError(f"cannot read the mesh {path} ({error}); save it as STL, OBJ or DAE") from None
+    if len(mesh.vertices) < 4 or not np.isfinite(mesh.vertices).all():
+        raise InputError(f"{path} holds no mesh; it may be cut short, or be a Git LFS pointer")
+    return np.array((mesh.convert_units("m") if mesh.units else mesh).vertices)
+
+
+def _outermost(points: Array) -> Array:
+    """Grows a hull by the point that lies farthest outside it."""
+    points = points[ConvexHull(points).vertices]
+    if len(points) <= MAX_CORNERS:
+        return points
+    spread = (points - points.mean(axis=0)) @ np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[2].T
+    chosen = sorted({*spread.argmin(axis=0), *spread.argmax(axis=0)})
+    chosen += [n for n in range(4) if len(chosen) < 4 and n not in chosen]
+    while len(chosen) < MAX_CORNERS:
+        planes = ConvexHull(points[chosen], qhull_options="QJ").equations
+        outside = (points @ planes[:, :3].T + planes[:, 3]).max(axis=1)
+        if outside.max() < max(TOLERANCE * float(np.linalg.norm(np.ptp(spread, axis=0))), Mesh.radius):
+            break
+        chosen.append(outside.argmax())
+    return np.asarray(points[chosen][ConvexHull(points[chosen]).vertices])
+
+
+def mesh_file(mesh: Mesh) -> tuple[str, bytes]:
+    """As OBJ, named after its corners, so that equal meshes share a file."""
+    lines = [f"v {x!r} {y!r} {z!r}" for x, y, z in mesh.corners] + [f"f {a} {b} {c}" for a, b, c in mesh.faces + 1]
+    content = "".join(line + "\n" for line in [HEADER, *lines]).encode()
+    return f"{MESHES}/{hashlib.sha256(repr(mesh.corners).encode()).hexdigest()[:12]}.obj", content

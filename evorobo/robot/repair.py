@@ -1,0 +1,113 @@
+"""Mends what a URDF's author left out or made up. Both engines would share such an error, so no replay can catch it."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from evorobo.errors import InputError
+from evorobo.robot.geometry import Array, outline
+from evorobo.robot.model import Inertia, Link, Robot
+from evorobo.robot.solids import links_within
+
+MASSLESS = 1e-5  # The share of the robot's mass that a massless link gets, as neither engine can move nothing.
+FAR_TOO_LARGE = 3.0  # Times the moment that the link would have with all its mass at its farthest point.
+GRAZING = 0.03  # Of the robot's size.
+WRONG_UNIT = 30.0  # A shape so many times the span of the joints is not in metres.
+# Torques, as a share of the robot's weight times its size. Real legged robots lie between 0.1 and 0.5.
+USUAL_TORQUE, STRONG_TORQUE, PLACEHOLDER_TORQUE = 0.25, 1.5, 10.0
+USUAL_SPEED, PLACEHOLDER_SPEED = 12.0, 100.0  # rad/s
+
+
+def listed(names: Iterable[str]) -> str:
+    first = list(names)
+    return ", ".join(first[:4]) + (f" and {len(first) - 4} more" if len(first) > 4 else "")
+
+
+def check_scale(robot: Robot) -> None:
+    if not robot.mass:
+        raise InputError("no link has a mass; give each an <inertial>, or list them under [masses] in its TOML")
+    span = np.linalg.norm(np.ptp(robot.link_poses(robot.rest)[0], axis=0))
+    for link in robot.links:
+        if len(robot.joints) > 3 and any(max(shape.half) > WRONG_UNIT * span > 0 for shape in link.shapes):
+            raise InputError(
+                f"link {link.name!r} is far larger than the whole skeleton; "
+                'if its mesh is in millimetres, give it scale="0.001 0.001 0.001"'
+            )
+
+
+def with_sound_inertias(robot: Robot, oversized_too: bool) -> Robot:
+    faults: dict[str, list[str]] = {}
+    mended = {}
+    for i, link in enumerate(robot.links):
+        joints = [child.joint.origin.xyz for child in robot.links if child.joint and child.parent == i]
+        points, radii = outline(link.shapes)
+        ends = np.linalg.norm(np.array([(0, 0, 0), *joints, *points]) - link.inertia.centre, axis=1)
+        reach = max(ends.max() + radii.max(initial=0), 0.01 * robot.size)
+        if fault := _fault(link, reach if oversized_too else np.inf):
+            faults.setdefault(fault, []).append(link.name)
+            mended[i] = replace(link, inertia=_from_shapes(link, link.inertia.mass or MASSLESS * robot.mass, reach))
+    return robot.with_links(mended).assuming(*(f"{fault}: {listed(names)}." for fault, names in faults.items()))
+
+
+def _fault(link: Link, reach: float) -> str:
+    least, middle, most = np.linalg.eigvalsh(link.inertia.tensor)
+    if not link.inertia.mass:
+        return "Moving links with no mass are taken as all but massless"
+    if least <= 0 or least + middle < most * (1 - 1e-9):
+        return "Impossible inertias were replaced from the shapes"
+    if link.shapes and most > FAR_TOO_LARGE * link.inertia.mass * reach**2:
+        return "Inertias far too large for their shapes were replaced from the shapes"
+    return ""
+
+
+def _from_shapes(link: Link, mass: float, reach: float) -> Inertia:
+    """As if the mass filled the shapes evenly. A centre of mass that the file gives is kept."""
+    if not link.shapes:
+        ball: Array = 0.1 * mass * reach**2 * np.eye(3)
+        return Inertia.of(mass, link.inertia.centre, ball)
+    volume = sum(shape.volume for shape in link.shapes)
+    filled = sum((Inertia.of_solid(shape, mass * shape.volume / volume) for shape in link.shapes), Inertia())
+    return replace(filled, mass=mass, centre=link.inertia.centre if any(link.inertia.centre) else filled.centre)
+
+
+def with_sound_servos(robot: Robot, given_torques: Collection[str], given_speeds: Collection[str]) -> Robot:
+    """The user's own figures stay, whatever they are."""
+    scale = 9.81 * robot.mass * robot.size
+    usual = float(f"{USUAL_TORQUE * scale:.2g}")
+    torques = {j.name: j.servo.max_torque for j in robot.joints if j.name not in given_torques and not j.locked}
+    made_up = [name for name, torque in torques.items() if torque > PLACEHOLDER_TORQUE * scale]
+    strong = [name for name, torque in torques.items() if torque > STRONG_TORQUE * scale and name not in made_up]
+    fast = [j.name for j in robot.joints if j.name not in given_speeds and j.servo.max_speed >= PLACEHOLDER_SPEED]
+    findings = (
+        (made_up, f"Efforts too high to be real became {usual:g} N m; set max_torque"),
+        (strong, "Efforts were kept that are very high for a robot of this weight; check max_torque"),
+        (fast, f"Velocities too high to be real became {USUAL_SPEED:g} rad/s; set max_speed"),
+        ([j.name for j in robot.joints if j.locked], "Joints with equal limits cannot move; set lower and upper"),
+    )
+    joints = (
+        replace(
+            joint,
+            servo=replace(
+                joint.servo,
+                max_torque=usual if joint.name in made_up else joint.servo.max_torque,
+                max_speed=USUAL_SPEED if joint.name in fast else joint.servo.max_speed,
+            ),
+        )
+        for joint in robot.joints
+    )
+    return robot.with_joints(joints).assuming(*(f"{text} for {listed(names)}." for names, text in findings if names))
+
+
+def with_free_hips(robot: Robot, given: Collection[str]) -> Robot:
+    """Two joints close together are one ball joint, whose rough shapes graze each other where the real parts do not."""
+    near, in_legs = links_within(robot, GRAZING), {i for leg in range(len(robot.legs)) for i in robot.limb_links(leg)}
+    freed = {i: joint for i, joint in enumerate(robot.joints, 1) if i in in_legs and joint.name not in given}
+    freed = {i: joint for i, joint in freed.items() if len(path := robot.path(i)) > 2 and (path[-3], i) in near}
+    if not freed:
+        return robot
+    joints = (
+        replace(joint, hits_grandparent=False) if i in freed else joint for i, joint in enumerate(robot.joints, 1)
+    )
+    names = listed(robot.links[i].name for i in freed)
+    return robot.with_joints(joints).assuming(f"Links that graze their parent's parent may pass through it: {names}.")

@@ -1,0 +1,35 @@
+"""From the model's joint angles to what a real robot's servos are sent."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from evorobo.errors import InputError, choose
+from evorobo.robot.files import read_notes
+from evorobo.robot.geometry import Array
+from evorobo.robot.model import Robot
+
+
+class ServoBus(NamedTuple):
+    joints: list[str]
+    ids: list[int]
+    signs: Array
+    zeros: Array
+
+    @staticmethod
+    def of(robot: Robot, toml: str | Path | None = None) -> "ServoBus":
+        """As the robot had it, or as this TOML now has it. Without ids, servos count from 1."""
+        mounts = {joint.name: joint.mount for joint in robot.joints}
+        for name, notes in read_notes(Path(toml)).joints.items() if toml else ():
+            choose(f"joint in {toml}:", name, mounts)
+            mounts[name] = notes.mount
+        ids, signs, zeros = map(list, zip(*mounts.values(), strict=True))
+        ids = list(range(1, len(ids) + 1)) if set(ids) == {None} else ids
+        for name, number in zip(mounts, ids, strict=True):
+            if number is None or ids.count(number) > 1:
+                raise InputError(f"{toml or 'the robot'}: joint {name!r} needs a servo id of its own, got {number}")
+        return ServoBus(list(mounts), ids, np.array(signs, float), np.array(zeros, float))
+
+    def commands(self, angles: Array) -> Array:
+        return np.asarray(self.zeros + self.signs * angles)

@@ -1,0 +1,61 @@
+"""Shapes in one common form, and how near a standing robot's links are to each other."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evorobo.robot.geometry import Array, Box, Cylinder, Mesh, Shape
+from evorobo.robot.model import Robot
+
+PROJECTIONS = 40
+
+
+class Solid(NamedTuple):
+    """Any shape, as the sum of a box, a disc in its xy plane, and a ball. A mesh counts as its bounding box."""
+
+    order: NDArray[np.intp]  # Which of the shape's own axes are x, y and z. A box has its longest side along z.
+    core: Array  # The box's half sides.
+    rim: float  # The disc's radius.
+    radius: float  # The ball's.
+
+
+def solid(shape: Shape) -> Solid:
+    if isinstance(shape, Box | Mesh):
+        return Solid(np.argsort(shape.half, kind="stable"), np.sort(shape.half), 0.0, 0.0)
+    rim, radius = (shape.radius, 0.0) if isinstance(shape, Cylinder) else (0.0, shape.radius)
+    return Solid(np.arange(3), np.array([0.0, 0.0, shape.half[2] - radius]), rim, radius)
+
+
+def links_within(robot: Robot, share: float) -> set[tuple[int, int]]:
+    """The pairs that are nearer than this share of the robot's size."""
+    positions, rotations = robot.link_poses(robot.rest)
+    owners, placed = [], []
+    for i, link in enumerate(robot.links):
+        for shape in link.shapes:
+            order, *sizes = solid(shape)
+            owners.append(i)
+            placed.append(
+                (positions[i] + rotations[i] @ shape.pose.xyz, rotations[i] @ shape.pose.rotation[:, order], *sizes)
+            )
+    if not placed:
+        return set()
+    gaps = _gaps(*map(np.array, zip(*placed, strict=True)))
+    return {(owners[a], owners[b]) for a, b in np.argwhere(gaps < share * robot.size)}
+
+
+def _gaps(centres: Array, axes: Array, cores: Array, rims: Array, radii: Array) -> Array:
+    """Distances between all solids, by projecting a point onto each of two in turn."""
+
+    def nearest(points: Array) -> Array:
+        local = (points - centres[:, None]) @ axes
+        inside = np.clip(local, -cores[:, None], cores[:, None])
+        beside = (local - inside) * (1, 1, 0)
+        inside += beside * np.minimum(rims[:, None] / (np.linalg.norm(beside, axis=2) + 1e-12), 1)[..., None]
+        return np.asarray(centres[:, None] + inside @ axes.transpose(0, 2, 1))
+
+    points = nearest(centres[None])  # [a, b] lies on a, near b.
+    for _ in range(PROJECTIONS):
+        others = points.transpose(1, 0, 2)
+        points = nearest(others)
+    return np.asarray(np.linalg.norm(points - others, axis=2) - radii[:, None] - radii)

@@ -1,0 +1,89 @@
+"""A URDF's XML, as elements that know their line and check their own numbers."""
+
+import codecs
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+from xml.parsers import expat
+
+from evorobo.errors import InputError
+from evorobo.robot.geometry import Pose, vector
+
+MAX_BYTES = 20_000_000
+CUT_SHORT = "no element found", "unclosed token"
+
+
+@dataclass
+class Element:
+    tag: str
+    attributes: dict[str, str]
+    line: int
+    owner: str  # The link or joint that it is part of.
+    children: list["Element"] = field(default_factory=list)
+
+    def get(self, key: str) -> str:
+        return self.attributes.get(key, "").strip()
+
+    def all(self, tag: str) -> list["Element"]:
+        return [child for child in self.children if child.tag == tag]
+
+    def find(self, tag: str) -> "Element":
+        """The child, or an empty one, whose attributes then take their defaults or are reported missing."""
+        return next(iter(self.all(tag)), Element(tag, {}, self.line, self.owner))
+
+    def fault(self, problem: object) -> InputError:
+        return InputError(f"line {self.line}, {self.owner}: {problem}")
+
+    def numbers(self, key: str, count: int, default: str = "", least: float = -math.inf) -> list[float]:
+        text = self.get(key) or default
+        try:
+            values = [float(word) for word in text.split()]
+        except ValueError:
+            values = []
+        if len(values) != count or not all(math.isfinite(value) and value >= least for value in values):
+            bound = f" of at least {least:g}" if math.isfinite(least) else ""
+            wanted = "a number" if count == 1 else f"{count} numbers"
+            raise self.fault(f"<{self.tag} {key}> must be {wanted}{bound}, got {text!r}")
+        return values
+
+    def number(self, key: str, default: str = "", least: float = -math.inf) -> float:
+        return self.numbers(key, 1, default, least)[0]
+
+    @property
+    def origin(self) -> Pose:
+        return Pose(*(vector(self.find("origin").numbers(key, 3, "0 0 0")) for key in ("xyz", "rpy")))
+
+
+def parse(path: Path) -> Element:
+    """The <robot> element."""
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB for a URDF")
+    content = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+    blank_lines = content[: len(content) - len(content.lstrip())].count(b"\n")  # XML allows none before its header.
+    parser, unclosed = expat.ParserCreate(), [Element("", {}, 0, "")]
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        line = parser.CurrentLineNumber + blank_lines
+        is_read = len(unclosed) < 3 or unclosed[2].tag in ("link", "joint")
+        if tag.startswith("xacro:") or (is_read and any("${" in value for value in attributes.values())):
+            raise InputError(
+                f"line {line}: this is a xacro template; make a URDF with: xacro {path.name} -o robot.urdf"
+            )
+        owner = unclosed[-1].owner if len(unclosed) > 2 else f"{tag} {attributes.get('name', '')!r}"
+        element = Element(tag, attributes, line, owner)
+        unclosed[-1].children.append(element)
+        unclosed.append(element)
+
+    parser.StartElementHandler, parser.EndElementHandler = start, lambda _: unclosed.pop()
+    try:
+        parser.Parse(content.lstrip(), True)
+    except expat.ExpatError as error:
+        problem = expat.ErrorString(error.code)
+        remedy = "the file is cut short, so fetch it again" if problem in CUT_SHORT else f"mend it there ({problem})"
+        raise InputError(f"not valid XML at line {error.lineno + blank_lines}: {remedy}") from None
+    (root,) = unclosed[0].children
+    if root.tag != "robot" or not root.all("link"):
+        raise InputError(
+            f"line {root.line}: a URDF is a <robot> with <link>s, but this <{root.tag}> is not; convert it"
+        )
+    return root

@@ -1,0 +1,60 @@
+"""A repertoire as tables of joint angles, with the script that plays them. See `player.py`."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+
+from evorobo.brains import CONTROL_RATE
+from evorobo.physics import Episode
+from evorobo.physics.commands import gait_angles, gait_targets
+from evorobo.physics.control import RAMP_TICKS, joint_ranges
+from evorobo.robot import Array, Robot
+from evorobo.robot.servo_bus import ServoBus
+from evorobo.search import Elites, Genomes
+from evorobo.store.folder import Files
+from evorobo.store.tables import csv_file
+
+
+def player_files(robot: Robot, episode: Episode, bus: ServoBus, elites: Elites, loads: Array, max_load: float) -> Files:
+    """The gaits keep their numbers when some are left out."""
+    numbers = np.flatnonzero(loads <= max_load)
+    genomes, distances, descriptors = (part[numbers] for part in elites)
+    rest, lower, upper = joint_ranges([robot])[0]
+    arrays = io.BytesIO()
+    np.savez_compressed(
+        arrays,
+        tables=gait_targets(robot, genomes, CONTROL_RATE),  # A period lasts a second.
+        numbers=numbers,
+        distances=distances,
+        descriptors=descriptors,
+        rest=rest,
+        lower=lower,
+        upper=upper,
+        rate=CONTROL_RATE,
+        ticks=episode.ticks,
+        ramp_ticks=RAMP_TICKS,
+        farthest=farthest(robot, episode),
+        joints=bus.joints,
+        ids=bus.ids,
+        signs=bus.signs,
+        zeros=bus.zeros,
+    )
+    rows = ([n, f"{distance:.3f}", f"{loads[n]:.3f}"] for n, distance in zip(numbers, distances, strict=True))
+    return {
+        "player.py": Path(__file__).with_name("player.py").read_bytes(),
+        "gaits.npz": arrays.getvalue(),
+        "gaits.csv": csv_file(["gait", "distance_m", "servo_load"], rows),
+    }
+
+
+def farthest(robot: Robot, episode: Episode) -> float:
+    """A distance beyond this, in metres, was typed in another unit."""
+    return 2 * robot.size * episode.seconds
+
+
+def commands_file(robot: Robot, episode: Episode, bus: ServoBus, genome: Genomes) -> bytes:
+    """One gait, as a row of servo angles for each tick."""
+    commands = bus.commands(gait_angles(robot, genome[None], episode.ticks)[0])
+    rows = np.c_[np.arange(episode.ticks) / CONTROL_RATE, commands]
+    return csv_file(["time_s", *bus.joints], ([f"{value:.5f}" for value in row] for row in rows))

@@ -1,0 +1,30 @@
+"""Whether a robot can hold its standing pose, without which no gait of it can count."""
+
+import numpy as np
+
+from evorobo.brains import PeriodicGait
+from evorobo.physics import Engine, Episode
+from evorobo.physics.surface import starting_height
+from evorobo.tasks.measures import tilt
+
+LEANING_DEGREES, SAGGING = 15.0, 0.1  # The second is a share of the robot's size.
+
+
+def why_it_falls(engine: Engine) -> str | None:
+    robot, gait = engine.robot, PeriodicGait(engine.robot)
+    still = engine.run(gait, np.zeros((1, gait.genes)), Episode(seconds=0.5))
+    lean = tilt(still)[0]
+    sag = starting_height(robot, engine.worlds[0]) - still.position[0, -1, 2]
+    if still.blown_up[0]:
+        return "the simulation fails; check its masses and the size of its shapes"
+    if not robot.legs:
+        return "it has no legs; if it should, name its feet under [[legs]]"
+    if lean > LEANING_DEGREES:
+        return f"it tips over by {lean:.0f} degrees; check up, and each joint's rest"
+    if sag > SAGGING * robot.size and not robot.height:
+        return f"it sinks by {sag:.2f} m; check max_torque, and the masses"
+    if still.torso_down.any():
+        return "its torso is on the ground; check up, max_torque and each joint's rest"
+    if still.legs_touch.any():
+        return "its legs touch each other; check each joint's rest"
+    return None

@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+
+from evorobo import InputError
+from evorobo.store.sensors import at_ticks, read_sensors
+
+TIMES = np.arange(0, 1.01, 0.02)
+ANGLES = np.c_[0.1 * TIMES, -0.2 * TIMES, 0.5 * TIMES]
+
+
+def read(tmp_path, header, rows, between=","):
+    lines = ["# from the IMU", header.replace(",", between), "", *(between.join(map(str, row)) for row in rows)]
+    (tmp_path / "imu.csv").write_text("\n".join(lines), encoding="utf-8-sig", newline="\r\n")
+    return at_ticks(read_sensors(tmp_path / "imu.csv", 2), 60, 2, "imu.csv")
+
+
+def test_units_order_clock_and_compass_make_no_difference(tmp_path):
+    expected = np.outer(np.arange(61) / 60, (0.1, -0.2, 0.5))
+    attitude, feet = read(tmp_path, "time_s,roll_rad,pitch_rad,yaw_rad", np.c_[TIMES, ANGLES])
+    assert (attitude, feet) == (pytest.approx(expected), None)
+    degrees = (np.degrees(ANGLES) + np.array([0, 0, 350])) % 360
+    rows = np.c_[degrees[:, ::-1], 1000 * TIMES + 5e6, TIMES, TIMES > 0.5, 0 * TIMES]
+    attitude, feet = read(tmp_path, "Yaw_deg,Pitch_deg,Roll_deg,time_ms,volts,foot1,foot0", rows, "\t")
+    assert attitude == pytest.approx(expected, abs=1e-9)
+    assert feet.mean(axis=0) == pytest.approx((0, 0.5), abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "message"),
+    [
+        ("time_s,roll,pitch,yaw", np.c_[TIMES, ANGLES], "line 2.*roll_rad, roll_deg"),
+        ("time_s,roll_rad,pitch_rad,yaw_rad", [[0, 0, 0, 0], [1, "0,5", 0, 0]], "line 5.*point"),
+        ("time_s,roll_rad,pitch_rad,yaw_rad", np.c_[TIMES, ANGLES][:20], "for 1 s; it does not at 0.38 s"),
+        ("time_s,roll_rad,pitch_rad,yaw_rad", np.c_[1000 * TIMES, ANGLES], "at most 0.25 s"),
+        ("time_s,roll_rad,pitch_rad,yaw_rad", np.c_[TIMES, 57 * ANGLES], "too large to be radians"),
+        ("time_s,roll_rad,pitch_rad,yaw_rad,foot0", np.c_[TIMES, ANGLES, TIMES], "foot1 is missing"),
+        ("time_s,roll_rad,pitch_rad,yaw_rad", [], "must be rows"),
+    ],
+)
+def test_a_bad_log_gets_a_message(tmp_path, header, rows, message):
+    with pytest.raises(InputError, match=f"imu.csv.*{message}"):
+        read(tmp_path, header, rows)
