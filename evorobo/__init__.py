@@ -13,12 +13,15 @@ if TYPE_CHECKING:
         export,
         load,
         navigate,
+        problem,
         recover,
         repertoire,
         replay,
+        rescore,
         resume,
         run,
         simulate,
+        solve,
     )
 
 __all__ = [
@@ -29,12 +32,15 @@ __all__ = [
     "export",
     "load",
     "navigate",
+    "problem",
     "recover",
     "repertoire",
     "replay",
+    "rescore",
     "resume",
     "run",
     "simulate",
+    "solve",
 ]
 
 

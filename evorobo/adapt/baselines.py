@@ -4,8 +4,8 @@ import numpy as np
 from pydantic import Field
 
 from evorobo.adapt.model import Findings, Model
-from evorobo.adapt.process import posterior
 from evorobo.adapt.trials import Trials, among
+from evorobo.search.process import posterior
 from evorobo.settings import Settings
 
 CANDIDATES = 2000

@@ -11,12 +11,14 @@ from evorobo.adapt.suspects import TRAITS, Fault, Suspect, engine_of, mutated, n
 from evorobo.adapt.trials import Trials
 from evorobo.physics import LaneEngine
 from evorobo.robot import Array
+from evorobo.robot.reality import Reality
 from evorobo.search import Genomes
 
 SHARPNESS = 3.0  # The log-likelihood for each unit of misfit.
 FAULT_COST, TRAIT_COST = 1.5, 0.15  # The log-prior lost with the square of the faults, and with each step of a trait.
 GOOD_FIT = 7.0  # The log-odds that the truth loses in a trial. Where the best loses more, differences count for less.
 KEPT, KEPT_OF_VERDICT, BROOD, ROUNDS = 32, 6, 48, 4
+TRIMS = [Reality(payload=0.08, payload_at=(x, 0.0)) for x in (-0.1, 0.1)]
 SURE, SHOWN = 0.9, 5
 
 
@@ -39,7 +41,8 @@ class Belief:
             scores.update(zip(new, self._log_odds(new, trials).tolist(), strict=True))
             self._keep(scores)
 
-        consider(self.suspects)
+        # With legs gone, a little weight fore or aft decides which way the robot tips.
+        consider([*self.suspects, *(Suspect(damage, trim) for damage in usual_damage(self.faults) for trim in TRIMS)])
         for step in range(ROUNDS):
             parents = self.rng.choice(
                 len(self.suspects), BROOD, p=_normalised(1 / np.arange(1, len(self.suspects) + 1))
@@ -85,8 +88,9 @@ class Belief:
 
     @property
     def is_unsure(self) -> bool:
-        """A reality is never certain."""
-        return not self.faults or bool(self.chances()[1][0] < SURE)
+        """Of which legs are to blame. A reality is never certain."""
+        suspects, chances = self.chances()
+        return not self.faults or bool(chances @ [each.legs == suspects[0].legs for each in suspects] < SURE)
 
     def telling(self, genomes: Genomes) -> Array:
         """Higher for a gait under which the suspects move less alike. A fall is unsafe, and too chaotic to tell."""

@@ -10,8 +10,10 @@ from evorobo.adapt.trials import Trials, among
 from evorobo.physics import LaneEngine
 from evorobo.robot import Array
 from evorobo.robot.reality import Reality
-from evorobo.search import Elites, Genomes, Scores, State, Task, pareto, variation
+from evorobo.search import Genomes, Pool, Scores, Task
+from evorobo.search.algorithms.nsga2 import ParetoSearch
 from evorobo.search.base import Indices
+from evorobo.search.space import Varying
 from evorobo.settings import Count, Settings
 
 RANGES = {
@@ -31,12 +33,13 @@ class Randomisation(TrialAndError):
         engines = [LaneEngine(each.robot(model.robot), each.world(model.world)) for each in self._realities(rng)]
         task, evaluations = _Mean(model.task(engines[0], engines[1:])), self.episodes // self.realities
         starts = model.some_gaits(max(evaluations // 8, 1), rng)
-        self.among(model.evolved(task, starts, evaluations - len(starts), rng), trials)
+        evolved = model.evolved(task, starts, evaluations - len(starts), rng)
+        self.among(evolved if len(evolved.genomes) else model.elites, trials)
         return Findings()
 
     def _realities(self, rng: np.random.Generator) -> list[Reality]:
         """A Latin hypercube, so that few of them still cover each range."""
-        rows = [{"seed": n} for n in range(self.realities)]
+        rows = [{"seed": int(seed)} for seed in rng.integers(2**62, size=self.realities)]
         for name, ends in RANGES.items():
             usual, shares = getattr(Reality(), name), (rng.permutation(self.realities) + 0.5) / self.realities
             for row, value in zip(rows, np.interp(shares, (0, 1), ends), strict=True):
@@ -54,7 +57,7 @@ class _Mean:
 
     def evaluate(self, genomes: Genomes, seeds: Indices, condition: int = 0) -> Scores:
         each = [self.task.evaluate(genomes, seeds, n) for n in range(self.task.challenges + 1)]
-        return Scores(*(np.nan_to_num(part).mean(axis=0) for part in zip(*each, strict=True)))
+        return Scores(*(np.nan_to_num(part).mean(axis=0) for part in list(zip(*each, strict=True))[:2]))
 
 
 class Transferability(Settings):
@@ -71,10 +74,11 @@ class Transferability(Settings):
             trials.walk_best(model.elites.genomes, model.elites.fitness, model.elites.fitness)
         while trials.left:
             tried = task.evaluate(trials.genomes, np.zeros(len(trials.done), int))
-            search = _ParetoSearch(self.population, model, tried, trials.distances)
+            search = _TransferSearch(self.population, model, tried, trials.distances)
             improve(search, task, starts, self.evaluations, rng)
-            genomes, distances, descriptors = search.members
-            shares, novelty = search.transfer(descriptors)
+            if not search.pool.size:
+                break
+            genomes, (distances, shares, novelty) = search.pool.genomes, search.objectives(search.pool).T
             # The last trials go to the most promising gait. Until then, one unlike those tried teaches more.
             promise = distances * (shares + (trials.left > 2) * novelty)
             new = ~among(genomes, trials.genomes)
@@ -83,43 +87,15 @@ class Transferability(Settings):
         return Findings()
 
 
-class _ParetoSearch:
+class _TransferSearch(ParetoSearch):
     """NSGA-II on simulated distance, expected transfer, and difference from the gaits tried."""
 
     def __init__(self, size: int, model: Model, tried: Scores, measured: Array) -> None:
-        self.size, self.gait, self.places = size, model.gait, np.nan_to_num(tried.descriptors)
+        super().__init__(size, model.gait.space, Varying(variation="mixed").operator(model.gait.space))
+        self.places = np.nan_to_num(tried.descriptors)
         self.shares = (measured / np.nan_to_num(tried.fitness).clip(1e-3)).clip(0, 1)
-        self.members = Elites(*(part[:0] for part in model.elites))
 
-    def transfer(self, descriptors: Array) -> tuple[Array, Array]:
-        """The share that each should keep, by inverse distance weighting, and how far it lies from any trial."""
-        apart = cdist(descriptors, self.places) + 1e-6
-        return np.asarray(apart**-2 @ self.shares / (apart**-2).sum(axis=1)), apart.min(axis=1)
-
-    def ask(self, count: int, rng: np.random.Generator) -> Genomes:
-        if not len(self.members.genomes):
-            return rng.random((count, self.gait.genes), np.float32)
-        parents, mates = self.members.genomes[rng.integers(len(self.members.genomes), size=(2, 2, count)).min(axis=0)]
-        return variation.mixed(parents, mates, rng, self.gait.genes_per_limb).clip(0, 1).astype(np.float32)
-
-    def _survivors(self, scores: Scores) -> Indices:
-        """Among the members followed by the candidates, best first."""
-        distances, descriptors = (np.concatenate(pair) for pair in zip(self.members[1:], scores, strict=True))
-        valid = np.flatnonzero(np.isfinite(distances))
-        return valid[
-            pareto.ranked(np.column_stack([distances[valid], *self.transfer(descriptors[valid])]))[: self.size]
-        ]
-
-    def contenders(self, scores: Scores) -> Indices:
-        survivors = self._survivors(scores) - len(self.members.genomes)
-        return survivors[survivors >= 0]
-
-    def tell(self, genomes: Genomes, scores: Scores) -> None:
-        pairs, survivors = zip(self.members, (genomes, *scores), strict=True), self._survivors(scores)
-        self.members = Elites(*(np.concatenate(pair)[survivors] for pair in pairs))
-
-    def state(self) -> State:
-        return self.members._asdict()
-
-    def restore(self, state: State) -> None:
-        self.members = Elites(**state)
+    def objectives(self, pool: Pool) -> Array:
+        """The share that each gait should keep comes from the trials, by inverse distance weighting."""
+        apart = cdist(pool.descriptors, self.places) + 1e-6
+        return np.column_stack([pool.fitness, apart**-2 @ self.shares / (apart**-2).sum(axis=1), apart.min(axis=1)])

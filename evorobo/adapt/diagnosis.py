@@ -15,14 +15,13 @@ from evorobo.search import Elites, Scores, Task
 from evorobo.settings import Count
 
 PROBE_CHOICES = 16
-LIKELY = 0.15  # A rival verdict with this chance must be able to walk the new gaits too.
 
 
 class Diagnosis(TrialAndError):
-    probes: int = Field(2, ge=1, le=20)  # At most so many trials serve only to tell the suspects apart.
-    rescored: Count = Field(3000, ge=1, le=10**6)
-    evaluations: Count = Field(30_000, ge=0, le=10**8)
-    revisions: int = Field(2, ge=0, le=20)  # After so many more trials it thinks again, with a third of that budget.
+    probes: int = Field(3, ge=1, le=20)  # At most so many trials serve only to tell the suspects apart.
+    rescored: Count = Field(2000, ge=1, le=10**6)
+    evaluations: Count = Field(24_000, ge=0, le=10**8)
+    revisions: int = Field(2, ge=0, le=20)  # After so many more trials it thinks again.
 
     def faults(self, model: Model) -> Sequence[Fault]:
         return single_faults(model.robot)
@@ -31,30 +30,42 @@ class Diagnosis(TrialAndError):
         belief = Belief(model, self.faults(model), rng)
         self._probe(belief, model, trials, rng)
         starts, budget = model.some_gaits(self.rescored, rng), self.evaluations
-        for revision in range(self.revisions + 1):
+        for revisions_left in range(self.revisions, -1, -1):
             if not trials.left:
                 break
-            task = _task(belief, model)
+            suspect = belief.suspects[0]
+            task = model.task(engine_of([suspect], model), model.challenges, whole=not suspect.faults)
             elites = model.evolved(task, starts, budget, rng)
-            if revision == self.revisions:
-                while self._try(elites, task, trials):
-                    pass
-            elif self._try(elites, task, trials):
+            if not len(elites.genomes):  # No gait is safe on the robot that it believes in.
+                self.among(model.elites, trials)
+                break
+            tried = self.try_next(elites, *self._expected(elites, task, trials), trials)
+            if tried:
                 belief.update(trials)
-            if self._is_content(elites, task, trials):
+            while not revisions_left and self.try_next(elites, *self._expected(elites, task, trials), trials):
+                pass
+            is_settled = not revisions_left or belief.suspects[0].legs == suspect.legs
+            if not tried or (is_settled and self.is_content(elites, self._expected(elites, task, trials)[0], trials)):
                 break
             starts, budget = elites.genomes, self.evaluations // 3
-        return Findings(summary=belief.summary() if trials.done else None)
+            if belief.suspects[0].legs != suspect.legs:
+                starts, budget = np.r_[starts, model.some_gaits(self.rescored // 2, rng)], 2 * budget
+        # Distances alone help to choose gaits, but are too little to name a fault by.
+        is_founded = any(trial.measurement.attitude is not None for trial in trials.done)
+        return Findings(summary=belief.summary() if is_founded else None)
 
     def _probe(self, belief: Belief, model: Model, trials: Trials, rng: np.random.Generator) -> None:
         if trials.done:
             belief.update(trials)
         while trials.left and len(trials.done) < self.probes and (not trials.done or belief.is_unsure):
+            genomes = model.elites.genomes[trials.allowed(model.elites.genomes)]
+            if not len(genomes):
+                return trials.end()
             # Fast gaits show weak servos, but are the likeliest to topple a lame robot.
-            ranks = len(model.elites.genomes) / 2 * rng.random(PROBE_CHOICES) ** 3
-            choices = model.elites.genomes[ranks.astype(int)]
-            if trials.walk_best(choices, belief.telling(choices)):
+            choices = genomes[(len(genomes) / 2 * rng.random(PROBE_CHOICES) ** 3).astype(int)]
+            if trials.walk(choices[belief.telling(choices).argmax()]):
                 belief.update(trials)
+        return None
 
     def _expected(self, elites: Elites, task: Task, trials: Trials) -> tuple[Array, Array]:
         """Half of what the trials fell short by is put down to all gaits alike, and the rest to those like them."""
@@ -64,24 +75,9 @@ class Diagnosis(TrialAndError):
         share = min(1.0, max(0.0, (prior @ trials.distances + doubt) / (prior @ prior + doubt)))
         return self.expected(elites._replace(fitness=share * elites.fitness), Scores(share * prior, places), trials)
 
-    def _try(self, elites: Elites, task: Task, trials: Trials) -> bool:
-        return bool(len(elites.genomes)) and self.try_next(elites, *self._expected(elites, task, trials), trials)
-
-    def _is_content(self, elites: Elites, task: Task, trials: Trials) -> bool:
-        return bool(len(elites.genomes)) and self.is_content(elites, self._expected(elites, task, trials)[0], trials)
-
 
 class SystemIdentification(Diagnosis):
     """The same, for a robot that is known to be whole."""
 
     def faults(self, model: Model) -> Sequence[Fault]:
         return ()
-
-
-def _task(belief: Belief, model: Model) -> Task:
-    """On the likeliest robot, with the repertoire's challenges and those of any likely rival."""
-    (first, *rivals), chances = belief.chances()
-    likely = [
-        engine_of([rival], model) for rival, chance in zip(rivals[:2], chances[1:], strict=False) if chance > LIKELY
-    ]
-    return model.task(engine_of([first], model), [*model.challenges, *likely], whole=not first.faults)

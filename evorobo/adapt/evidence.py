@@ -60,7 +60,7 @@ def _motion(traces: Traces, measurement: Measurement, lag: int) -> Array:
             turns = wrapped(window[:, TURN_STRIDES:, 2] - window[:, :-TURN_STRIDES, 2])
             surprises = _surprise(sway[..., 0], SWAY), _surprise(sway[..., 1], SWAY), _surprise(turns, TURN)
             total += (sum(surprises) + _surprise(lean[:, 0], LEAN) / 2) / windows
-    if measurement.feet_down is not None and len(ticks):
+    if measurement.feet_down is not None and measurement.feet_down.size and len(ticks):
         wrong = traces.feet_down[:, ticks - lag] - measurement.feet_down[ticks]
         total += 2 * _surprise(wrong.reshape(len(total), -1), TOUCH)
     return total

@@ -12,14 +12,14 @@ from evorobo.adapt.trials import Trials
 from evorobo.brains import PeriodicGait
 from evorobo.physics import Engine, Episode, LaneEngine, Rollout
 from evorobo.robot import Array, Robot, World
-from evorobo.search import Algorithm, Elites, Genomes, MapElites, MapElitesSettings, Task, generations
+from evorobo.search import Algorithm, Arena, Elites, Genomes, MapElitesRecipe, Task, generations
 from evorobo.search.loop import offer
 from evorobo.tasks import Challenge, Locomotion, Measure, distance
 from evorobo.tasks.measures import lurched
 from evorobo.tasks.shared import SharedTask
 
 BATCH = 256
-GREEDY = MapElitesSettings(fast_parents=0.9, fresh_parents=0.1, margin=0.3)
+GREEDY = MapElitesRecipe(variation="mixed", fast_parents=0.9, fresh_parents=0.1, margin=0.3)
 
 
 @dataclass(frozen=True)
@@ -62,10 +62,9 @@ class Model:
 
     def evolved(self, task: Task, starts: Genomes, evaluations: int, rng: np.random.Generator) -> Elites:
         """Scores these gaits on the task, and breeds from them for speed more than for variety."""
-        sizes = {"genes": self.gait.genes, "genes_per_limb": self.gait.genes_per_limb}
-        search = MapElites(GREEDY, dimensions=self.elites.descriptors.shape[1], **sizes)
+        search = GREEDY.build(Arena(self.gait.space, self.elites.descriptors.shape[1]))
         improve(search, task, starts, evaluations, rng)
-        return search.archive.elites()
+        return search.elites()
 
 
 def _upright_distance(rollout: Rollout) -> Array:

@@ -10,11 +10,11 @@ from pydantic import Field
 
 from evorobo.adapt.course import Course
 from evorobo.adapt.model import Model
-from evorobo.adapt.process import matern
 from evorobo.adapt.suspects import Suspect, engine_of, nearby, single_faults
 from evorobo.robot import Array
 from evorobo.robot.reality import Reality
 from evorobo.search import Genomes
+from evorobo.search.process import matern
 from evorobo.settings import Settings
 from evorobo.tasks.measures import end_pose, tilt, wrapped
 

@@ -41,13 +41,17 @@ class Suspect(NamedTuple):
         """Suspects that differ only in severity or reality name the same damage."""
         return tuple((fault.leg, fault.kind) for fault in self.faults)
 
+    @property
+    def legs(self) -> tuple[int, ...]:
+        return tuple(fault.leg for fault in self.faults)
+
     def robot(self, model: Model) -> Robot:
         return damaged(self.reality.robot(model.robot), map(str, self.faults))
 
 
-def engine_of(suspects: Sequence[Suspect], model: Model, rate: int | None = None) -> LaneEngine:
+def engine_of(suspects: Sequence[Suspect], model: Model) -> LaneEngine:
     robots, worlds = [s.robot(model) for s in suspects], [s.reality.world(model.world) for s in suspects]
-    return LaneEngine(robots, worlds, rate=rate)
+    return LaneEngine(robots, worlds)
 
 
 def single_faults(robot: Robot) -> list[Fault]:

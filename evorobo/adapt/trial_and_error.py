@@ -4,10 +4,10 @@ import numpy as np
 from pydantic import Field
 
 from evorobo.adapt.model import Findings, Model
-from evorobo.adapt.process import posterior
 from evorobo.adapt.trials import Trials
 from evorobo.robot import Array
 from evorobo.search import Elites, Scores
+from evorobo.search.process import posterior
 from evorobo.settings import Settings
 
 

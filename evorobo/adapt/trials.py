@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from evorobo.robot import Array
 from evorobo.search import Genomes
 
+MAX_SKIPS = 200
+
 
 class Measurement(NamedTuple):
     distance: float  # Forward, in metres.
@@ -49,15 +51,20 @@ class Trials:
     def distances(self) -> Array:
         return np.array([trial.measurement.distance for trial in self.done])
 
+    def end(self) -> None:
+        self.limit = len(self.done)
+
     def walk(self, genome: Genomes, expected: float | None = None) -> bool:
         """Whether it gave a measurement."""
         answer = self._walk(genome)
         if answer is None:
-            self.limit = len(self.done)
+            self.end()
             return False
         walked, measurement = answer
         if measurement is None:
             self.skipped.append(walked)
+            if len(self.skipped) == MAX_SKIPS:
+                self.end()
             return False
         self.done.append(Trial(walked, measurement))
         self.expected.append(expected)
@@ -68,11 +75,12 @@ class Trials:
 
     def walk_best(self, genomes: Genomes, promise: Array, expected: Array | None = None) -> bool:
         """The most promising gait that the robot's keeper does not skip. If there is none, the trials end."""
-        while self.left and (allowed := self.allowed(genomes)).any():
-            best = int(np.argmax(np.where(allowed, promise, -np.inf)))
+        for best in np.flatnonzero(allowed := self.allowed(genomes))[np.argsort(-promise[allowed], kind="stable")]:
+            if not self.left:
+                break
             if self.walk(genomes[best], None if expected is None else float(expected[best])):
                 return True
-        self.limit = len(self.done)
+        self.end()
         return False
 
 

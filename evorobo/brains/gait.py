@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from evorobo.brains.base import CONTROL_RATE, Floats, check_genes
 from evorobo.errors import InputError
 from evorobo.robot import Robot
+from evorobo.search import Vectors
 from evorobo.simd import cached_kernel
 
 SAMPLES = 100
@@ -52,7 +53,7 @@ class PeriodicGait:
         rows = [(s, index[name], reach) for s, signal in enumerate(signals) for name, reach in signal]
         self.wiring = np.array(rows, np.float32).reshape(-1, 3)
         self.genes = GENES_PER_SIGNAL * len(signals)
-        self.genes_per_limb = GENES_PER_SIGNAL * (2 if robot.legs else 1)
+        self.space = Vectors(self.genes, genes_per_limb=GENES_PER_SIGNAL * (2 if robot.legs else 1))
 
     def decode(self, genomes: NDArray[np.floating]) -> Floats:
         """For each signal, its amplitude and where its wave starts in WAVES."""

@@ -9,6 +9,7 @@ from typer import Argument, Option, Typer
 import evorobo
 from evorobo.cli.options import (
     Changes,
+    Code,
     Creature,
     Damage,
     Engine,
@@ -178,6 +179,41 @@ def evolve(
 
 
 @app.command()
+def solve(
+    task: Annotated[
+        str,
+        Argument(help="locomotion, biped, arm, maze, double-pole, blind-double-pole, xor, sphere, rosenbrock or zdt1."),
+    ],
+    algorithm: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="map-elites, the default; cma-me, cma-mae, deep-grid, aurora, sail, novelty, local-competition, "
+            "nsga2, genetic, neat, es, cma-es, random or FILE.py:CLASS.",
+        ),
+    ] = None,
+    brain: Annotated[
+        str | None, Option(metavar="NAME", help="gait, cpg, feed-forward, ctrnn, hebbian, neat or hyperneat.")
+    ] = None,
+    evaluations: Annotated[str | None, Option(metavar="N", help="At most. Default: 1e5.")] = None,
+    seed: Seed = None,
+    out: Out = None,
+    workers: Workers = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Run any algorithm on any task."""
+    job = _settings(None, kind="search", task=task, algorithm=algorithm or "map-elites", brain=brain)
+    _run(job, _settings(changes, evaluations=evaluations, seed=seed), out, workers, as_json)
+
+
+@app.command()
+def rescore(run: Run, code: Code = None, changes: Changes = None, as_json: Json = False) -> None:
+    """Evaluate a search's or a repertoire's result afresh, as in --set bins=10 --set task.damage=lose:0."""
+    show(evorobo.rescore(run, code=code or (), **_settings(changes)), as_json)
+
+
+@app.command()
 def simulate(
     robot: Robot = "hexapod",
     gait: Annotated[str, Option(metavar="tripod|FILE", help="A file has a genome a line.")] = "tripod",
@@ -236,12 +272,21 @@ def resume(
     minutes: Annotated[float | None, Option(metavar="M", help="Extend an evolution to this total.")] = None,
     fitness: Annotated[str | None, Option(metavar="FILE.py:NAME", help="Your own fitness, if the run has one.")] = None,
     trial: Annotated[str | None, Option(metavar="FILE.py:NAME", help="Your robot's function, likewise.")] = None,
+    code: Code = None,
     workers: Workers = None,
     as_json: Json = False,
 ) -> None:
     """Go on with a run that was stopped, or extend one."""
     _report(
-        evorobo.resume(run, evaluations=evaluations, minutes=minutes, fitness=fitness, trial=trial, workers=workers),
+        evorobo.resume(
+            run,
+            evaluations=evaluations,
+            minutes=minutes,
+            fitness=fitness,
+            trial=trial,
+            code=code or (),
+            workers=workers,
+        ),
         as_json,
     )
 

@@ -14,13 +14,15 @@ from evorobo.jobs.evolution.result import EvolutionResult
 from evorobo.jobs.experiment_file import Values, merged, read_experiment
 from evorobo.jobs.extension import extend
 from evorobo.jobs.kinds import parse_job
-from evorobo.jobs.results import Picture, RecoveryResult, RepertoireResult, Result
+from evorobo.jobs.results import Picture, RecoveryResult, RepertoireResult, Result, SearchResult
+from evorobo.jobs.search.job import SearchJob
+from evorobo.jobs.search.problem import Problem, pose
 from evorobo.jobs.simulation import Simulation
-from evorobo.jobs.user_code import with_labels
+from evorobo.jobs.user_code import user_function, with_labels
 from evorobo.jobs.workers import worker_count
 from evorobo.physics import Rollout
 from evorobo.shipped import locate
-from evorobo.store import EXPERIMENT, SUMMARY, RunFolder
+from evorobo.store import EXPERIMENT, SUMMARY, RunFolder, Summary
 from evorobo.tasks import Measure
 
 Place = str | os.PathLike[str]  # A result is one too.
@@ -40,7 +42,7 @@ def run(
 
 
 def repertoire(robot: Place = "hexapod", **settings: Any) -> RepertoireResult:
-    """Builds a repertoire of gaits. Takes `out`, `workers` and `progress` as `run` does, and so do the next four."""
+    """Builds a repertoire of gaits. Takes `out`, `workers` and `progress` as `run` does, and so do the next five."""
     return cast(RepertoireResult, run({"kind": "repertoire"}, robot=robot, **settings))
 
 
@@ -59,6 +61,27 @@ def evolve(**settings: Any) -> EvolutionResult:
     return cast(EvolutionResult, run({"kind": "evolution"}, **settings))
 
 
+def solve(task: Any = "locomotion", algorithm: Any = "map-elites", **settings: Any) -> SearchResult:
+    """Runs any algorithm on any task. Each, and `brain`, is a name, a dictionary with a `kind`, or one of your own."""
+    return cast(SearchResult, run({"kind": "search"}, task=task, algorithm=algorithm, **settings))
+
+
+def problem(task: Any = "locomotion", brain: Any = None) -> Problem:
+    """A task to drive from another library. Its `evaluate` takes genomes, and gives their fitness and descriptors."""
+    runner = Runner(1, False)
+    job = SearchJob.parse(with_labels({"task": task, "brain": brain}, runner.user_code))
+    return pose(job.task, job.brain, None, runner)
+
+
+def rescore(folder: Place, *, code: Sequence[Any] = (), workers: int | None = None, **settings: Any) -> Summary:
+    """Scores a run's archive afresh. Settings are `bins` or `cells`, `repeats`, and changes to `task`."""
+    from evorobo.jobs.search.rescore import rescore_run
+
+    runner = Runner(worker_count(workers), False)
+    _load(code, runner)
+    return rescore_run(*_finished(folder), with_labels(settings, runner.user_code), runner)
+
+
 def demo(**settings: Any) -> Result:
     """A small repertoire, a broken leg and a recovery."""
     return run({"kind": "demo"}, **settings)
@@ -71,12 +94,14 @@ def resume(
     minutes: float | None = None,
     fitness: str | Measure | None = None,
     trial: str | Callable[..., Any] | None = None,
+    code: Sequence[Any] = (),
     workers: int | None = None,
     progress: bool = True,
 ) -> Result:
     """Finishes a run that was stopped, or extends it to a larger total. A run on your own function needs it again."""
     runner, opened = Runner(worker_count(workers), progress), RunFolder.open(Path(folder))
     with_labels({"fitness": fitness, "trial": trial}, runner.user_code)
+    _load(code, runner)
     if evaluations is not None or minutes is not None:
         extend(opened, _stored_job(opened), {"evaluations": evaluations, "minutes": minutes}, runner)
     return _finish(runner, _stored_job(opened), opened)
@@ -132,10 +157,16 @@ def _finish(runner: Runner, job: Job, folder: RunFolder) -> Result:
     try:
         runner.finish(job, folder)
     except KeyboardInterrupt:
-        again = "".join(f", and your {each.key} as before" for each in runner.user_code.values())
+        again = ", and your own code as before" if runner.user_code else ""
         print(f"Stopped. Go on with: evorobo resume {folder.path}{again}", file=sys.stderr)
         raise
     return load(folder.path)
+
+
+def _load(code: Sequence[Any], runner: Runner) -> None:
+    for each in [code] if isinstance(code, str) or callable(code) else code:
+        function = user_function("code", each)
+        runner.user_code[function.label] = function
 
 
 def _plain(settings: Values) -> Values:

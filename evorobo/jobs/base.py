@@ -5,17 +5,17 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from pydantic import Field
 
-from evorobo.errors import InputError
+from evorobo.errors import InputError, choose
 from evorobo.jobs.experiment_file import anchored, experiment_text
 from evorobo.jobs.replicates import summarise_seeds
 from evorobo.jobs.results import Result
-from evorobo.jobs.user_code import UserFitness, UserFunction
+from evorobo.jobs.user_code import UserFitness, UserFunction, is_label
 from evorobo.jobs.workers import in_processes
 from evorobo.report.progress import Advance, progress_bar
 from evorobo.settings import Settings
@@ -31,7 +31,7 @@ class Job(Settings):
     seed: int = Field(0, ge=0, lt=2**62)
     seeds: int = Field(1, ge=1, le=1000)  # More than one repeats the job with the seeds that follow.
 
-    def gather(self) -> tuple[Self, Files]:
+    def gather(self, runner: Runner) -> tuple[Self, Files]:
         """Checks all input. Returns the job with its defaults spelt out, and copies of the files that it then names."""
         return self, {}
 
@@ -49,19 +49,20 @@ class Runner:
     def users(self, key: str, name: str) -> UserFunction:
         label = Path(name).name
         if label not in self.user_code:
-            how = f"in Python, to resume({key}=...)" if label.startswith("python:") else f"as --{key}"
+            option = key if key in ("fitness", "trial") else "code"
+            how = f"in Python, to resume({option}=...)" if label.startswith("python:") else f"as --{option}"
             raise InputError(f"this run has a {key} of its own, {label}; to go on, pass it again {how}")
-        return self.user_code[label]
+        return replace(self.user_code[label], key=key)
 
     def fitness(self, name: str) -> Measure:
-        return FITNESS[name] if name in FITNESS else UserFitness(self.users("fitness", name))
+        return UserFitness(self.users("fitness", name)) if is_label(name) else choose("fitness", name, FITNESS)
 
     def progress(self, label: str, total: int, done: int = 0) -> AbstractContextManager[Advance]:
         return progress_bar(label, total, shown=self.shows_progress, done=done)
 
     def start(self, job: Job, out: str | Path | None) -> tuple[Job, RunFolder]:
         """Makes the run folder, unless the input is bad."""
-        job, files = job.gather()
+        job, files = job.gather(self)
         folder = RunFolder.create(out, job.kind)
         if self.shows_progress:
             print(f"Writing to {folder.path}", file=sys.stderr)
@@ -76,7 +77,7 @@ class Runner:
     def within(self, parent: RunFolder, name: str, job: Job) -> Summary:
         """Runs, or goes on with, a job in a folder inside another job's."""
         folder = RunFolder(parent.path / name)
-        job, files = job.gather()
+        job, files = job.gather(self)
         if not folder.has(EXPERIMENT):
             _store(job, files, folder)
         return self.finish(_as_stored(job, folder), folder)

@@ -9,7 +9,9 @@ from itertools import islice
 import numpy as np
 from pydantic import Field
 
-from evorobo.brains import PeriodicGait
+from evorobo.brains import Brain, Cpg, PeriodicGait
+from evorobo.brains.embodied import Embodied, Ports
+from evorobo.encodings.networks import Ctrnn, FeedForward, Hebbian
 from evorobo.jobs.base import Runner
 from evorobo.jobs.peers import RATE, TunedBullet, TunedMujoco
 from evorobo.jobs.repertoire import RepertoireJob, warm_up
@@ -40,7 +42,7 @@ class Bench(Settings):
         times: dict[str, list[float]] = {name: [] for name in contestants}
         search_seconds, batches = 0.0, -(-self.evaluations // (job.batch_size or 1))
         with runner.progress("Timing", self.rounds) as advance, shared(task, LaneEngine, 1) as team:
-            warm_up(team, algorithm.genes)
+            warm_up(team, algorithm.space.genes)
             distances = {name: play() for name, (play, _) in contestants.items()}
             search = job.generations(algorithm, team)
             for done in range(self.rounds):
@@ -59,7 +61,13 @@ class Bench(Settings):
             "evaluation_ms": 1e3 * evaluation,
             "times_pybullet": peer / evaluation,
         }
-        return {"robot": robot.name, "episodes": episodes, "repertoire": repertoire, "scaling": self._scaling()}
+        return {
+            "robot": robot.name,
+            "episodes": episodes,
+            "repertoire": repertoire,
+            "brains": self._brains(robot),
+            "scaling": self._scaling(),
+        }
 
     def _contestants(self, robot: Robot) -> dict[str, tuple[Callable[[], float], int]]:
         """For each, a function that plays the gaits and returns their mean distance, and the episodes that it runs."""
@@ -85,6 +93,26 @@ class Bench(Settings):
             name: (partial(on_lanes, engine), len(many)) for name, engine in lanes.items()
         }
         return contestants | {peer.name: (partial(on_peer, peer), EPISODES) for peer in peers}
+
+    def _brains(self, robot: Robot) -> Summary:
+        """What each adds to an episode of the gait. All hold the robot still, so that the physics costs the same."""
+        networks = {"feed-forward": FeedForward(), "ctrnn": Ctrnn(), "hebbian": Hebbian()}
+        brains: dict[str, Brain] = {
+            "gait": PeriodicGait(robot),
+            "cpg": Cpg(robot),
+            "cpg with feedback": Cpg(robot, True),
+        }
+        brains |= {name: Embodied(robot, network.net(Ports.of(robot))) for name, network in networks.items()}
+        engine = LaneEngine(robot)
+        plays = [
+            partial(engine.run, brain, np.full((engine.chunk_size, brain.genes), 0.0 if name == "gait" else 0.5))
+            for name, brain in brains.items()
+        ]
+        times = np.median([[_seconds(play) for play in plays] for _ in range(1 + self.rounds)][1:], axis=0)
+        return {
+            name: {"episode_ms": 1e3 * seconds / engine.chunk_size, "added": seconds / float(times[0]) - 1}
+            for name, seconds in zip(brains, times.tolist(), strict=True)
+        }
 
     def _scaling(self) -> list[Summary]:
         """The lane engine's time for random bodies of growing size. The first run of each lets it settle."""

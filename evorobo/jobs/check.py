@@ -1,6 +1,5 @@
 """Shows what evorobo makes of a robot's files, before any time is spent on it."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from evorobo.errors import InputError
@@ -10,21 +9,21 @@ from evorobo.physics.surface import starting_height
 from evorobo.report.portraits import legs_figure
 from evorobo.report.style import png
 from evorobo.robot import Robot, World
-from evorobo.robot.files import Reading, read_robot
-from evorobo.robot.notes import notes_text
+from evorobo.robot.files import read_robot
+from evorobo.robot.notes_writer import editable_notes
 from evorobo.store import RunFolder, Summary
 from evorobo.tasks.standing import why_it_falls
 
 
 def check_robot(name: str, write_toml: bool, out: Path | None) -> Result:
-    robot, path, notes = reading = read_robot(name)
+    robot, path, notes = read_robot(name)
     toml = path.with_suffix(".toml")
     if write_toml and toml.exists():
         raise InputError(f"{toml} already exists, and nothing is overwritten; check saves a complete one in its folder")
     folder, problem = RunFolder.create(out, "check"), why_it_falls(BulletEngine(robot))
     folder.write("robot.png", png(legs_figure(robot)))
     for place in [folder, RunFolder(toml.parent)][: 1 + write_toml]:
-        place.write(toml.name, _editable(reading).encode())
+        place.write(toml.name, editable_notes(robot, notes).encode())
     folder.finish(
         {
             "robot": robot.name,
@@ -56,14 +55,3 @@ def _servos(robot: Robot) -> list[Summary]:
         for link, joint in sorted(enumerate(robot.joints, 1), key=lambda pair: legs.get(pair[0], len(legs)))
     ]
     return list(rows)
-
-
-def _editable(reading: Reading) -> str:
-    """Each joint gets an id, so that the keys for real servos are there to edit."""
-    robot, _, notes = reading
-    numbered = (
-        replace(j, mount=j.mount._replace(id=n)) if j.mount.id is None else j for n, j in enumerate(robot.joints, 1)
-    )
-    head = notes.model_dump(include={"up", "forward", "masses", "repair"}, exclude_defaults=True)
-    limited = [name for name, joint in notes.joints.items() if joint.lower is not None]
-    return notes_text(robot.with_joints(numbered), head, limited)

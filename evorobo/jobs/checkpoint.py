@@ -48,3 +48,8 @@ class Checkpoint:
         self.folder.write_arrays(CHECKPOINT, {**self.algorithm.state(), "metrics": metrics})
         self.folder.write_table(METRICS, self.metrics)
         self.saved_at = time.monotonic()
+
+
+def evaluations_spent(folder: RunFolder) -> int:
+    metrics = json.loads(folder.read_arrays(CHECKPOINT)["metrics"].tobytes()) if folder.has(CHECKPOINT) else []
+    return int(metrics[-1]["evaluations"]) if metrics else 0

@@ -26,7 +26,7 @@ class DemoJob(Job):
         shared = self.model_dump(include={"seed", "evaluations", "engine"})
         return RepertoireJob.parse(shared | {"confirm": Confirmation(random=20, best=10)})
 
-    def gather(self) -> tuple[Self, Files]:
+    def gather(self, runner: Runner) -> tuple[Self, Files]:
         damaged(load_robot(self._repertoire().robot), self.damage)
         return self, {}
 

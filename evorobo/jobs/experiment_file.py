@@ -1,5 +1,6 @@
 """Experiment files, and the `KEY=VALUE` changes that can be made to them."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from importlib.metadata import version
@@ -15,7 +16,7 @@ from evorobo.shipped import shipped
 FORMAT = 1
 PACKAGES = "evorobo", "numpy", "numba", "pybullet", "scipy"
 PATH_KEYS = "robot", "run", "start", "modules", "servos"
-CODE_KEYS = "fitness", "trial"
+CODE = re.compile(r".*\.py:\w+")  # How a file names a function or a class of the user's.
 
 Values = dict[str, Any]
 
@@ -37,7 +38,7 @@ def anchored(values: Values, base: Path) -> Values:
     """A path in a file is relative to that file."""
 
     def anchor(key: str, value: Any) -> Any:
-        is_path = isinstance(value, str) and (key in PATH_KEYS or (key in CODE_KEYS and ".py:" in value))
+        is_path = isinstance(value, str) and (key in PATH_KEYS or bool(CODE.fullmatch(value)))
         if is_path and not (key == "robot" and value in shipped("robots", ".urdf")):
             return str(base / value)
         return anchored(value, base) if isinstance(value, dict) else value
@@ -46,9 +47,11 @@ def anchored(values: Values, base: Path) -> Values:
 
 
 def merged(values: Values, changes: Values) -> Values:
-    """Tables merge key by key, unless the change names another kind."""
+    """Tables merge key by key, unless the change names another kind. A name is a table with that kind."""
 
     def merge(old: Any, new: Any) -> Any:
+        if isinstance(old, str) and isinstance(new, dict):
+            old = {"kind": old}
         are_tables = isinstance(old, dict) and isinstance(new, dict)
         return merged(old, new) if are_tables and new.get("kind", old.get("kind")) == old.get("kind") else new
 
@@ -69,6 +72,8 @@ def parse_changes(assignments: Iterable[str]) -> Values:
         *tables, key = path.split(".")
         table = changes
         for name in tables:
+            if isinstance(table.get(name), str):
+                table[name] = {"kind": table[name]}
             table = table.setdefault(name, {})
             if not isinstance(table, dict):
                 raise InputError(f"--set {assignment!r}: {name} was already set to {table!r}")

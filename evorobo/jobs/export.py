@@ -1,6 +1,7 @@
 """Writes a run's robot, its gaits or one of its creatures for other tools."""
 
 import json
+import logging
 from pathlib import Path
 
 import numpy as np
@@ -15,9 +16,11 @@ from evorobo.jobs.evolution.result import EvolutionResult
 from evorobo.jobs.evolution.start import with_kit
 from evorobo.jobs.recovery.job import RecoveryJob
 from evorobo.jobs.results import RecoveryResult
-from evorobo.jobs.stored_repertoire import StoredRepertoire
+from evorobo.jobs.stored_repertoire import INNER, StoredRepertoire
 from evorobo.physics import BulletEngine, Episode, LaneEngine
+from evorobo.robot import damaged
 from evorobo.robot.meshes import MESHES
+from evorobo.robot.model import Mount
 from evorobo.robot.servo_bus import ServoBus
 from evorobo.settings import Settings
 from evorobo.store import Files, RunFolder
@@ -72,14 +75,33 @@ class Export(Settings):
     def _player(self, repertoire: StoredRepertoire, run: Path, job: Job) -> Files:
         robot, episode = repertoire.robot, repertoire.job.episode
         bus = ServoBus.of(robot, self.servos or (job.servos if isinstance(job, RecoveryJob) else None))
+        if not self.servos and all(joint.mount == Mount() for joint in robot.joints):
+            logging.getLogger("evorobo").warning(
+                "The run names no servos, so they count from 1. Give yours with --servos."
+            )
         engine, gait = LaneEngine(robot, repertoire.job.world), PeriodicGait(robot)
         chunks = np.split(repertoire.genomes, range(engine.chunk_size, len(repertoire.genomes), engine.chunk_size))
         loads = np.concatenate([servo_load(engine.run(gait, each, episode, joints=True), robot) for each in chunks])
         if self.max_load and not (loads <= self.max_load).any():
             raise InputError(f"no gait has a servo load of at most {self.max_load}; the lightest has {loads.min():.2f}")
-        files = player_files(robot, episode, bus, repertoire.elites, loads, self.max_load or np.inf)
+        files = player_files(
+            robot,
+            episode,
+            bus,
+            repertoire.elites,
+            loads,
+            self.max_load or np.inf,
+            repertoire.job.descriptor != "position",
+        )
         if isinstance(job, RecoveryJob):
-            files["recovered.csv"] = commands_file(robot, episode, bus, RecoveryResult(run).genome)
+            genome = RecoveryResult(run).genome
+            lame = LaneEngine(damaged(robot, job.damage), repertoire.job.world)
+            (load,) = servo_load(lame.run(gait, genome[None], episode, joints=True), robot)
+            if self.max_load and load > self.max_load:
+                raise InputError(
+                    f"the recovered gait has a servo load of {load:.2f}; raise max_load, or export {run / INNER}"
+                )
+            files["recovered.csv"] = commands_file(robot, episode, bus, genome)
         return files
 
 

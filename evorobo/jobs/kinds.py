@@ -15,6 +15,8 @@ from evorobo.jobs.recovery.job import RecoveryJob
 from evorobo.jobs.recovery.navigation import NavigationJob
 from evorobo.jobs.recovery.survey import SurveyJob
 from evorobo.jobs.repertoire import RepertoireJob
+from evorobo.jobs.search.job import SearchJob
+from evorobo.jobs.search.rivals import RivalsJob
 from evorobo.store import Files, RunFolder, Summary
 
 
@@ -33,11 +35,11 @@ class ComparisonJob(Job):
             for name, changes in self.variants.items()
         }
 
-    def gather(self) -> tuple[Self, Files]:
+    def gather(self, runner: Runner) -> tuple[Self, Files]:
         variants: dict[str, Values] = {}
         files: Files = {}
         for name, job in self._jobs().items():
-            gathered, inputs = job.gather()
+            gathered, inputs = job.gather(runner)
             variants[name] = anchored(gathered.model_dump(mode="json", exclude_none=True), Path(".inputs", name))
             files |= {f".inputs/{name}/{path}": content for path, content in inputs.items()}
         return self.model_copy(update={"base": {}, "variants": variants}), files
@@ -49,7 +51,18 @@ class ComparisonJob(Job):
         }
 
 
-KINDS = RepertoireJob, RecoveryJob, EvolutionJob, DemoJob, SurveyJob, NavigationJob, AgreementJob, ComparisonJob
+KINDS = (
+    RepertoireJob,
+    RecoveryJob,
+    SearchJob,
+    EvolutionJob,
+    DemoJob,
+    SurveyJob,
+    NavigationJob,
+    AgreementJob,
+    RivalsJob,
+    ComparisonJob,
+)
 JOBS: dict[str, type[Job]] = {job.model_fields["kind"].default: job for job in KINDS}
 
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from functools import partial
 from typing import Literal, Self
 
 import numpy as np
@@ -18,15 +17,24 @@ from evorobo.jobs.workers import shared
 from evorobo.physics import ENGINES, BulletEngine, Engine, Episode
 from evorobo.robot import Robot, Water, World, damaged, load_robot
 from evorobo.robot.files import ROBOT, robot_files
-from evorobo.search import Elites, MapElites, MapElitesSettings, Spent, Task, generations
-from evorobo.settings import Count
+from evorobo.search import Arena, Elites, Grid, MapElites, MapElitesRecipe, Spent, Task, generations
+from evorobo.settings import Count, Settings
 from evorobo.store import Files, RunFolder, Summary
-from evorobo.tasks import DESCRIPTORS, Challenge, Locomotion, Measure, distance, usual_challenges
+from evorobo.tasks import Challenge, Locomotion, Measure, distance, usual_challenges
+from evorobo.tasks.catalogue import descriptors
 from evorobo.tasks.locomotion import lame_challenges
-from evorobo.tasks.measures import arc, position
+from evorobo.tasks.measures import arc
 from evorobo.tasks.standing import why_it_falls
 
-FASTEST = 0.6  # Robot sizes a second, at the edge of a map of positions.
+
+class GaitSearch(Settings):
+    """MAP-Elites as it suits gaits."""
+
+    bins: int | None = Field(None, ge=2, le=1000)
+    fast_parents: float = Field(0.3, ge=0, le=1)
+    fresh_parents: float = Field(0.4, ge=0, le=1)
+    margin: float = Field(0.04, ge=0)  # A smaller gain is within the noise of physics, and not worth challenging.
+    variation: Literal["mixed", "iso-line"] = "mixed"
 
 
 class RepertoireJob(Job):
@@ -41,14 +49,14 @@ class RepertoireJob(Job):
     batch_size: Count | None = Field(None, ge=1, le=10**6)
     descriptor: Literal["duty", "orientation", "position"] | None = None
     strict: bool | None = None
-    search: MapElitesSettings = MapElitesSettings()
+    search: GaitSearch = GaitSearch()
     challenges: tuple[Challenge, ...] | None = None
     confirm: Confirmation = Confirmation()
     world: World = World()
     episode: Episode = Episode()
 
     def fitted(self, robot: Robot) -> Self:
-        if not robot.joints:
+        if all(joint.locked for joint in robot.joints):
             raise InputError(f"robot {robot.name!r} has no joint that moves, so it can have no gait")
         if self.descriptor == "duty" and not robot.legs:
             raise InputError(
@@ -64,37 +72,37 @@ class RepertoireJob(Job):
         for challenge in self.challenges or ():
             damaged(robot, challenge.damage)
         job = self.model_copy(update={key: value for key, value in defaults.items() if getattr(self, key) is None})
-        return job.model_copy(
-            update={"search": self.search.model_copy(update={"bins": job.algorithm(robot).grid.bins})}
-        )
+        return job.model_copy(update={"search": self.search.model_copy(update={"bins": job.grid(robot).bins})})
 
-    def gather(self) -> tuple[Self, Files]:
+    def gather(self, runner: Runner) -> tuple[Self, Files]:
         robot = load_robot(self.robot)
         job = self.fitted(robot)
-        if job.strict and robot.legs and (problem := why_it_falls(ENGINES[self.engine](robot))):
+        job.algorithm(robot)
+        if (
+            job.strict
+            and robot.legs
+            and (problem := why_it_falls(ENGINES[self.engine](robot, World(gravity=self.world.gravity))))
+        ):
             raise InputError(f"robot {robot.name!r} does not stand: {problem}. See it with: evorobo check {self.robot}")
         return job.model_copy(update={"robot": ROBOT}), robot_files(robot)
 
     def descriptor_names(self, robot: Robot) -> list[str]:
-        if self.descriptor == "position":
-            return [f"end position along {axis}, with 0 and 1 at \u2213{self._reach(robot):.2f} m" for axis in "xy"]
-        if self.descriptor == "duty":
-            return [f"share of time with foot {leg} down" for leg in range(len(robot.legs))]
-        return [f"share of time with {angle} {sign} 0" for angle in ("roll", "pitch", "yaw") for sign in "><"]
-
-    def _reach(self, robot: Robot) -> float:
-        return FASTEST * robot.size * self.episode.seconds
+        return descriptors(robot, self.episode)[str(self.descriptor)][1]
 
     def measures(self, robot: Robot) -> tuple[Measure, Measure]:
         """The fitness and the descriptor."""
-        assert self.descriptor
-        if self.descriptor == "position":
-            return arc, partial(position, reach=self._reach(robot))
-        return distance, DESCRIPTORS[self.descriptor]
+        return arc if self.descriptor == "position" else distance, descriptors(robot, self.episode)[
+            str(self.descriptor)
+        ][0]
+
+    def grid(self, robot: Robot) -> Grid:
+        dimensions = len(self.descriptor_names(robot))
+        return Grid(dimensions, self.search.bins) if self.search.bins else Grid.fitting(dimensions)
 
     def algorithm(self, robot: Robot) -> MapElites:
-        gait, dimensions = PeriodicGait(robot), len(self.descriptor_names(robot))
-        return MapElites(self.search, genes=gait.genes, genes_per_limb=gait.genes_per_limb, dimensions=dimensions)
+        grid = self.grid(robot)
+        recipe = MapElitesRecipe.parse(self.search.model_dump() | {"bins": grid.bins, "first_elites": 50}, "search")
+        return recipe.build(Arena(PeriodicGait(robot).space, grid.dimensions))
 
     def task(self, engine: Engine, challenged: bool = False) -> Locomotion:
         fitness, descriptor = self.measures(engine.robot)
@@ -112,9 +120,6 @@ class RepertoireJob(Job):
         assert self.batch_size
         budget = {"evaluations": self.evaluations, "batch_size": self.batch_size}
         return generations(algorithm, task, seed=self.seed, spent=spent, **budget)
-
-    def spent(self, folder: RunFolder) -> Summary:
-        return Checkpoint(folder, self.algorithm(load_robot(self.robot))).spent._asdict()
 
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
         robot = load_robot(self.robot)
@@ -139,7 +144,7 @@ class RepertoireJob(Job):
             shared(task, engine, runner.workers) as team,
         ):
             advance(first, "compiling, if this is the first run")
-            warm_up(team, algorithm.genes, runner.workers)
+            warm_up(team, algorithm.space.genes, runner.workers)
             start, earlier = time.perf_counter(), checkpoint.seconds
             for spent in self.generations(algorithm, team, checkpoint.spent):
                 seconds, row = time.perf_counter() - start, _measures(algorithm)
@@ -152,7 +157,7 @@ class RepertoireJob(Job):
         from evorobo.report import curves, footfalls, maps, style, walks
 
         figures = {
-            "map": maps.map_figure(self.algorithm(robot).grid, elites, self.descriptor_names(robot)),
+            "map": maps.map_figure(self.grid(robot), elites, self.descriptor_names(robot)),
             "progress": curves.progress_figure(RepertoireResult(folder.path).metrics),
         }
         if robot.legs and len(elites.genomes):

@@ -4,15 +4,19 @@ from pathlib import Path
 
 from pydantic import Field
 
+from evorobo.encodings.creature import Built
 from evorobo.errors import InputError
-from evorobo.jobs.base import Job
+from evorobo.jobs.base import Job, Runner
 from evorobo.jobs.demo import DemoJob
 from evorobo.jobs.evolution.job import EvolutionJob
 from evorobo.jobs.evolution.result import EvolutionResult
 from evorobo.jobs.experiment_file import read_experiment
 from evorobo.jobs.recovery.job import RecoveryJob
 from evorobo.jobs.recovery.simulated import SimulatedRobot
-from evorobo.jobs.results import Picture, RecoveryResult
+from evorobo.jobs.results import Picture, RecoveryResult, SearchResult
+from evorobo.jobs.search.job import SearchJob
+from evorobo.jobs.search.parts import settings_of
+from evorobo.jobs.search.walking import WALKING, Walker
 from evorobo.jobs.stored_repertoire import StoredRepertoire
 from evorobo.physics import BulletEngine, Episode
 from evorobo.report.animation import MAX_SECONDS, gif
@@ -35,11 +39,12 @@ class Replay(Settings):
     def film(self, folder: RunFolder, job: Job, out: Path | None, workers: int) -> Picture:
         if out and (out.suffix.lower() != ".gif" or out.exists() or not out.parent.is_dir()):
             raise InputError(f"cannot write {out}; name a new .gif file in a folder that exists")
-        walks = (
-            [self._creature(folder, job)]
-            if isinstance(job, EvolutionJob) and job.seeds == 1
-            else self._gaits(folder, job)
-        )
+        if isinstance(job, EvolutionJob) and job.seeds == 1:
+            walks = [self._creature(folder, job)]
+        elif isinstance(job, SearchJob) and job.seeds == 1:
+            walks = [self._elite(folder, job)]
+        else:
+            walks = self._gaits(folder, job)
         out = out or next(path for n in range(1, 10**6) if not (path := folder.path / f"replay-{n}.gif").exists())
         RunFolder(out.parent).write(out.name, gif(walks, workers, self.width))
         return Picture(out)
@@ -55,6 +60,20 @@ class Replay(Settings):
         built = result.built(number)
         engine = BulletEngine(damaged(built.robot, self.damage), job.world)
         return creature_walk(" ".join([f"No. {number}", *self.damage]), engine, built, self._lasting(job.episode))
+
+    def _elite(self, folder: RunFolder, job: SearchJob) -> Walk:
+        """The measures play no part in a film, so the user's own are not needed."""
+        if job.task["kind"] not in WALKING or self.creature is not None:
+            raise InputError(f"{folder.path} is a search; only a robot's can be filmed, and by gait")
+        result, task = SearchResult(folder.path), job.task | {"fitness": "distance", "descriptor": "orientation"}
+        walker = Walker(settings_of("task", task, WALKING), job.brain, None, Runner(1, False))
+        genomes, number = result.elites.genomes, result.summary.get("champion", 0) if self.gait is None else self.gait
+        if not 0 <= number < len(genomes):
+            raise InputError(f"no gait {number}; choose from 0, the fittest, to {len(genomes) - 1}")
+        built, engine = Built(walker.robot, walker.brain, genomes[number]), walker.engine(BulletEngine, self.damage)
+        return creature_walk(
+            " ".join([f"Gait {number}", *self.damage]), engine, built, self._lasting(walker.settings.episode)
+        )
 
     def _gaits(self, folder: RunFolder, job: Job) -> list[Walk]:
         repertoire = StoredRepertoire.open(folder.path)

@@ -78,6 +78,17 @@ class RepertoireResult(Result):
         return self._table(METRICS)
 
 
+class SearchResult(Result):
+    @cached_property
+    def elites(self) -> Elites:
+        """Genomes, fitness and descriptors, fittest first."""
+        return Elites(**RunFolder(self.folder).read_arrays(ELITES))
+
+    @property
+    def metrics(self) -> dict[str, Array]:
+        return self._table(METRICS)
+
+
 class RecoveryResult(Result):
     @property
     def genome(self) -> Genomes:

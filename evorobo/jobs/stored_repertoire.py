@@ -6,6 +6,7 @@ from pathlib import Path
 
 from evorobo.adapt import Model
 from evorobo.errors import InputError
+from evorobo.jobs.base import Runner
 from evorobo.jobs.experiment_file import Values, read_experiment
 from evorobo.jobs.repertoire import RepertoireJob
 from evorobo.jobs.results import ELITES, RepertoireResult
@@ -56,10 +57,10 @@ def check_forward(job: RepertoireJob) -> None:
         raise InputError("a repertoire of positions is for navigate; recovery needs one of forward gaits")
 
 
-def with_repertoire(run: str | None, to_build: RepertoireJob) -> tuple[Robot, Values, Files]:
+def with_repertoire(run: str | None, to_build: RepertoireJob, runner: Runner) -> tuple[Robot, Values, Files]:
     """For a job that takes a finished `run` or else builds its `repertoire`: the robot, its settings and its files."""
     if run:
         stored = StoredRepertoire.open(run)
         return stored.robot, {"run": INNER}, stored.copies()
-    gathered, files = to_build.gather()
+    gathered, files = to_build.gather(runner)
     return read_robot(to_build.robot).robot, {"repertoire": gathered}, files

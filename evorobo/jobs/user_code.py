@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evorobo.errors import InputError
-from evorobo.jobs.experiment_file import CODE_KEYS, Values
+from evorobo.jobs.experiment_file import CODE, Values
 from evorobo.physics import Rollout
 from evorobo.robot import Array
 from evorobo.tasks.pace import FITNESS
@@ -22,15 +23,51 @@ class UserFunction:
     function: Callable[..., Any] = field(compare=False)
     origin: object  # The function as it was given, or its file.
 
-    def __call__(self, *arguments: Any) -> Any:
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
         try:
-            return self.function(*arguments)
+            return self.function(*arguments, **options)
         except Exception as error:
             raise InputError(f"the {self.key} {self.label} failed with {type(error).__name__}: {error}") from error
+
+    def require(self, made: object, *names: str) -> None:
+        if missing := [name for name in names if not hasattr(made, name)]:
+            raise InputError(f"the {self.key} {self.label} lacks {', '.join(missing)}")
+
+    def checked(self, what: str, given: Any, counts: NDArray[np.bool_]) -> Array:
+        """A row for each episode. Only the rows that count must be sound. A fitness of -inf voids its episode."""
+        try:
+            values = np.array(given, float)
+        except (TypeError, ValueError):
+            values = np.zeros(())
+        if values.shape[:1] != counts.shape or values.ndim > (1 if what == "fitness" else 2) or not values.size:
+            wanted = "one number" if what == "fitness" else "a row of numbers"
+            raise InputError(
+                f"{self.label} gave a {what} of shape {values.shape} for {len(counts)} episodes; give {wanted} each"
+            )
+        if np.isnan(values[counts]).any() or (values[counts] == np.inf).any():
+            raise InputError(
+                f"{self.label} gave a {what} that is NaN or infinite; to void an episode, give a fitness of -inf"
+            )
+        if what.startswith("descriptor") and not ((values[counts] > -1e-6) & (values[counts] < 1 + 1e-6)).all():
+            raise InputError(f"{self.label} gave a {what} outside 0 to 1; scale or clip it")
+        return np.where(values == -np.inf, np.nan, values) if what == "fitness" else values.reshape(len(counts), -1)
+
+
+@dataclass(frozen=True)
+class UserMeasure:
+    """A fitness or a descriptor of a search."""
+
+    what: str
+    function: UserFunction
+
+    def __call__(self, rollout: Rollout) -> Array:
+        return self.function.checked(self.what, self.function(rollout), ~rollout.blown_up)
 
 
 @dataclass(frozen=True)
 class UserFitness:
+    """That of an evolution, in which NaN voids an episode."""
+
     function: UserFunction
 
     def __call__(self, rollout: Rollout) -> Array:
@@ -60,15 +97,15 @@ def user_function(key: str, given: Any) -> UserFunction:
     return UserFunction(key, f"{Path(path).name}:{name}", names[name], Path(path).resolve())
 
 
+def is_label(name: object) -> bool:
+    return isinstance(name, str) and (name.startswith("python:") or bool(CODE.fullmatch(name)))
+
+
 def with_labels(values: Values, found: dict[str, UserFunction]) -> Values:
     """Loads each function that is not built in, at any depth, into `found`, and leaves its label in its place."""
 
     def labelled(key: str, value: Any) -> Any:
-        if (
-            key in CODE_KEYS
-            and value is not None
-            and not (key == "fitness" and isinstance(value, str) and value in FITNESS)
-        ):
+        if callable(value) or (isinstance(value, str) and CODE.fullmatch(value)):
             function = user_function(key, value)
             if found.setdefault(function.label, function) != function:
                 raise InputError(f"two different {key} functions are both called {function.label}; rename one")

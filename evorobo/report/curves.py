@@ -33,6 +33,20 @@ def evolution_figure(metrics: Mapping[str, Array]) -> Figure:
     return _curves(metrics, fitness | {"Diversity of survivors' shapes": ["diversity"], "Bodies tried": ["bodies"]})
 
 
+def search_figure(metrics: Mapping[str, Array]) -> Figure:
+    return _curves(
+        metrics, {"Best fitness": ["best"], "Cells visited": ["cells"], "QD score of all candidates": ["qd_score"]}
+    )
+
+
+def front_figure(fitness: Array, cost: Array) -> Figure:
+    figure = new_figure(5, 4)
+    axes = figure.subplots()
+    axes.scatter(cost, fitness, 12, BLUE)
+    label(axes, "Cost (for a robot, energy in J)", "Fitness")
+    return figure
+
+
 def confirmation_figure(samples: Mapping[str, tuple[Array, Array]]) -> Figure:
     """For each sample of gaits, its stored distances and PyBullet's."""
     figure = new_figure(4.8, 4.5)

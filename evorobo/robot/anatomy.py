@@ -67,11 +67,19 @@ def _has_twin(limb: Limb, found: list[Limb]) -> bool:
     return bool(twins) and not is_spine
 
 
+def legs_among(found: list[Limb], up: str) -> list[Limb]:
+    """Those that reach about as low as any and do not rise from the back, as arms do."""
+    lowest = [limb.places[0] @ AXES[up] - limb.length for limb in found]
+    low = [limb for limb, z in zip(found, lowest, strict=True) if z < min(lowest) + 0.4 * limb.length]
+    hips, rises = np.reshape(
+        [(limb.places[0] @ AXES[up], limb.span @ AXES[up] / limb.length) for limb in low], (-1, 2)
+    ).T
+    is_level = (hips < np.median(hips) + 0.15 * low[0].length) & (rises < max(np.median(rises), 0) + 0.5) if low else []
+    return [limb for limb, is_leg in zip(low, is_level, strict=True) if is_leg]
+
+
 def find_feet(robot: Robot) -> list[int]:
-    """Of the paired limbs, those that reach about as low as any. That leaves out a humanoid's arms."""
-    found = paired_limbs(robot)
-    lowest = [limb.places[0, 2] - limb.length for limb in found]
-    return [limb.links[-1] for limb, low in zip(found, lowest, strict=True) if low < min(lowest) + 0.4 * limb.length]
+    return [limb.links[-1] for limb in legs_among(paired_limbs(robot), "z")]
 
 
 def guess_up(found: list[Limb]) -> str:

@@ -26,7 +26,9 @@ def shorten(robot: Robot, leg: int, share: float) -> Robot:
     """The leg's last segment keeps this share of its length and of its mass."""
     foot = robot.tips[leg]
     link = robot.links[foot]
-    tip = max((np.array(shape.pose.xyz) for shape in link.shapes), key=lambda centre: centre @ centre)
+    tip = max(
+        (np.array(shape.pose.xyz) for shape in link.shapes), key=lambda centre: centre @ centre, default=np.zeros(3)
+    )
     if not tip.any():
         raise InputError(f"cannot shorten leg {leg}: its foot {link.name!r} has no length")
     squeeze = np.eye(3) - (1 - share) * np.outer(tip, tip) / (tip @ tip)

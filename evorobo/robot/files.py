@@ -12,7 +12,8 @@ from evorobo.robot import anatomy, repair, stance
 from evorobo.robot.geometry import Mesh
 from evorobo.robot.meshes import mesh_file
 from evorobo.robot.model import Leg, Robot
-from evorobo.robot.notes import LegNotes, RobotNotes, notes_text
+from evorobo.robot.notes import LegNotes, RobotNotes
+from evorobo.robot.notes_writer import stored_notes
 from evorobo.robot.urdf_reader import read_urdf
 from evorobo.robot.urdf_writer import urdf_element, xml_text
 from evorobo.settings import read_toml
@@ -32,6 +33,8 @@ def load_robot(name: str | Path) -> Robot:
     robot, path, _ = read_robot(name)
     for line in robot.assumed:
         logging.getLogger("evorobo").warning("%s: %s", path.name, line)
+    if robot.assumed:
+        logging.getLogger("evorobo").warning("See the robot with: evorobo check %s", path)
     return robot
 
 
@@ -80,12 +83,13 @@ def _check_names(robot: Robot, notes: RobotNotes, links: dict[str, int]) -> None
 
 def _check_servos(robot: Robot, notes_path: Path) -> None:
     for joint in robot.joints:
-        for attribute, key, unit in ("effort", "max_torque", "N m"), ("velocity", "max_speed", "rad/s"):
-            if not getattr(joint.servo, key):
-                raise InputError(
-                    f"joint {joint.name!r}: its <limit {attribute}> is zero or missing, so it cannot move; give the "
-                    f"servo's figure in {unit} there, or for all joints write servos.{key} = FIGURE in {notes_path}"
-                )
+        figures = ("effort", "max_torque", "N_M"), ("velocity", "max_speed", "RAD_PER_S")
+        if missing := [figure for figure in figures if not getattr(joint.servo, figure[1])]:
+            keys = [f"{key} = {unit}" for _, key, unit in missing] + ["lower = RAD, upper = RAD"] * joint.locked
+            raise InputError(
+                f"joint {joint.name!r}: its <limit> has no {' or '.join(figure[0] for figure in missing)}, or zero, so "
+                f"it cannot move; mend that, or for all joints write servos = {{ {', '.join(keys)} }} in {notes_path}"
+            )
 
 
 def _spelt_out(notes: RobotNotes) -> bool:
@@ -95,7 +99,7 @@ def _spelt_out(notes: RobotNotes) -> bool:
 def _oriented(robot: Robot, notes: RobotNotes) -> tuple[Robot, RobotNotes]:
     found = [] if _spelt_out(notes) else anatomy.paired_limbs(robot)
     up = notes.up or anatomy.guess_up(found)
-    forward = notes.forward or anatomy.guess_forward(found, up)
+    forward = notes.forward or anatomy.guess_forward(anatomy.legs_among(found, up), up)
     if up[-1] == forward[-1]:
         raise InputError(f"up is {up} and forward is {forward}; set both, to different axes")
     if up != (notes.up or "z") or forward != (notes.forward or "x"):
@@ -112,8 +116,10 @@ def _legged(robot: Robot, notes: RobotNotes, links: dict[str, int]) -> Robot:
         given = {name for name, joint in notes.joints.items() if joint.rest is not None}
         posed = stance.standing(robot, feet, given)
         feet = anatomy.clockwise(posed, feet) if notes.legs is None else feet
-        pose = "the file's own pose" if posed == robot else "a pose that was worked out"
-        robot = posed.assuming(f"It stands on {len(feet)} legs in {pose}; see them with: evorobo check")
+        pose = "the file's own pose" if posed == robot else "a pose that was worked out; check which way its knees bend"
+        robot = posed.assuming(f"It stands on {len(feet)} legs in {pose}.")
+        if feet != anatomy.clockwise(posed, feet):
+            robot = robot.assuming("Its legs are numbered as listed, which is not clockwise from the front right.")
         legs = stance.driven_legs(robot, feet)
     for n, told in enumerate(notes.legs or ()):
         legs[n] = _as_told(legs[n], told)
@@ -140,7 +146,7 @@ def _repaired(robot: Robot, notes: RobotNotes) -> Robot:
 
 def robot_files(robot: Robot) -> dict[str, bytes]:
     """An undamaged robot's files, by the names that they have in a run folder. They read back as the same robot."""
-    files = {ROBOT: xml_text(urdf_element(robot)).encode(), NOTES: notes_text(robot, {"repair": False}).encode()}
+    files = {ROBOT: xml_text(urdf_element(robot)).encode(), NOTES: stored_notes(robot).encode()}
     return files | mesh_files(robot)
 
 

@@ -1,15 +1,12 @@
 """A robot's TOML file, which says what URDF cannot and overrides what evorobo would assume."""
 
-import json
-import re
-from collections.abc import Collection
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from evorobo.errors import InputError
-from evorobo.robot.model import Joint, Mount, Robot
+from evorobo.robot.model import Joint, Mount
 from evorobo.settings import Settings
 
 Axis = Literal["x", "y", "z", "-x", "-y", "-z"]
@@ -20,17 +17,23 @@ class ServoNotes(Settings):
     max_speed: float | None = Field(None, gt=0)
     gain: float | None = Field(None, gt=0, le=100)
     rotor_inertia: float | None = Field(None, ge=0)
+    lower: float | None = None
+    upper: float | None = None
+
+    @model_validator(mode="after")
+    def _limits_pair_up(self) -> Self:
+        if (self.lower is None) != (self.upper is None):
+            raise InputError("give both lower and upper, or neither")
+        return self
 
 
 class JointNotes(ServoNotes):
     rest: float | None = None
-    lower: float | None = None
-    upper: float | None = None
     hits_parent: bool | None = None
     hits_grandparent: bool | None = None
     id: int | None = Field(None, ge=0, lt=2**31)
     sign: Literal[1, -1] = 1
-    zero: float = 0.0
+    zero: float = Field(0.0, ge=-7, le=7)  # Radians, so that degrees are refused.
 
     @property
     def mount(self) -> Mount:
@@ -47,12 +50,6 @@ class JointNotes(ServoNotes):
         if not joint.lower <= rest <= joint.upper:
             raise InputError(f"joint {joint.name!r}: rest must lie within its limits, {joint.lower} to {joint.upper}")
         return replace(joint, rest=rest)
-
-    @model_validator(mode="after")
-    def _limits_pair_up(self) -> Self:
-        if (self.lower is None) != (self.upper is None):
-            raise InputError("give both lower and upper, or neither")
-        return self
 
 
 class LegNotes(Settings):
@@ -78,46 +75,10 @@ class RobotNotes(Settings):
         joints = values.get("joints") if set(values) == {"joints", "legs"} else None
         keys = {"rest", "gain", "rotor_inertia", "hits_parent"}
         is_stored = (
-            isinstance(joints, dict) and joints and all(isinstance(j, dict) and set(j) == keys for j in joints.values())
+            isinstance(joints, dict) and joints and all(isinstance(j, dict) and set(j) >= keys for j in joints.values())
         )
         return values | {"repair": False} if is_stored else values
 
     def of_joint(self, name: str) -> JointNotes:
         own = self.joints.get(name, JointNotes())
         return own.model_copy(update=self.servos.model_dump(exclude_none=True) | own.model_dump(exclude_none=True))
-
-
-def notes_text(robot: Robot, head: dict[str, Any], limited: Collection[str] = ()) -> str:
-    """All that was found or assumed of the robot, a line for each joint.
-
-    `head` holds the keys that come first, and `limited` the joints whose limits are not those of the URDF.
-    """
-    comments = [f"# {' '.join(line.split())}" for line in robot.assumed]
-    head = head | ({"height": robot.height} if robot.height else {}) | ({} if robot.legs else {"legs": []})
-    lines = [*comments, *(f"{key} = {_value(value)}" for key, value in head.items()), "", "[joints]"]
-    for joint in robot.joints:
-        servo = {key: getattr(joint.servo, key) for key in ("max_torque", "max_speed", "gain")}
-        body = {"rotor_inertia": joint.rotor_inertia, "hits_parent": joint.hits_parent}
-        values = {"rest": joint.rest} | servo | {key: value for key, value in body.items() if value}
-        if not joint.hits_grandparent:
-            values["hits_grandparent"] = False
-        if joint.name in limited:
-            values |= {"lower": joint.lower, "upper": joint.upper}
-        if joint.mount != Mount():
-            values |= {key: value for key, value in joint.mount._asdict().items() if value is not None}
-        lines.append(f"{_key(joint.name)} = {_value(values)}")
-    for leg in robot.legs:
-        values = {"foot": robot.links[leg.foot].name, "swing": dict(leg.swing), "lift": dict(leg.lift)}
-        lines += ["", "[[legs]]", *(f"{key} = {_value(value)}" for key, value in values.items())]
-    return "\n".join(lines) + "\n"
-
-
-def _key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _value(name)
-
-
-def _value(value: object) -> str:
-    """JSON's numbers, strings and lists are TOML's too."""
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{_key(key)} = {_value(each)}" for key, each in value.items()) + " }"
-    return json.dumps(value, ensure_ascii=False)

@@ -83,6 +83,10 @@ def with_sound_servos(robot: Robot, given_torques: Collection[str], given_speeds
         (made_up, f"Efforts too high to be real became {usual:g} N m; set max_torque"),
         (strong, "Efforts were kept that are very high for a robot of this weight; check max_torque"),
         (fast, f"Velocities too high to be real became {USUAL_SPEED:g} rad/s; set max_speed"),
+        (
+            [j.name for j in robot.joints if 40 < j.upper - j.lower < 800],
+            "Limits are in radians, but these look like degrees; set lower and upper",
+        ),
         ([j.name for j in robot.joints if j.locked], "Joints with equal limits cannot move; set lower and upper"),
     )
     joints = (

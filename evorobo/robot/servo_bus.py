@@ -8,7 +8,7 @@ import numpy as np
 from evorobo.errors import InputError, choose
 from evorobo.robot.files import read_notes
 from evorobo.robot.geometry import Array
-from evorobo.robot.model import Robot
+from evorobo.robot.model import Mount, Robot
 
 
 class ServoBus(NamedTuple):
@@ -19,11 +19,14 @@ class ServoBus(NamedTuple):
 
     @staticmethod
     def of(robot: Robot, toml: str | Path | None = None) -> "ServoBus":
-        """As the robot had it, or as this TOML now has it. Without ids, servos count from 1."""
+        """As the robot had it, but for the keys that this TOML gives. Without ids, servos count from 1."""
         mounts = {joint.name: joint.mount for joint in robot.joints}
         for name, notes in read_notes(Path(toml)).joints.items() if toml else ():
-            choose(f"joint in {toml}:", name, mounts)
-            mounts[name] = notes.mount
+            joint = choose(f"joint in {toml}:", name, {joint.name: joint for joint in robot.joints})
+            for key, value in notes.model_dump(include={"rest", "lower", "upper"}, exclude_none=True).items():
+                if value != getattr(joint, key):
+                    raise InputError(f"{toml}: the gaits were made for another {key} of joint {name!r}; build new ones")
+            mounts[name] = joint.mount._replace(**notes.model_dump(include=set(Mount._fields), exclude_unset=True))
         ids, signs, zeros = map(list, zip(*mounts.values(), strict=True))
         ids = list(range(1, len(ids) + 1)) if set(ids) == {None} else ids
         for name, number in zip(mounts, ids, strict=True):

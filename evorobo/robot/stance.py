@@ -79,7 +79,7 @@ class _Leg:
             angles = np.clip(angles - step / np.maximum(1, np.abs(step).max(axis=1, keepdims=True) / 0.3), lower, upper)
         x, _, z = np.moveaxis(self.place(angles)[2].mean(axis=1), 1, 0)
         awkward = (np.abs(x - middle) - 0.2 * x - z) / self.limb.length
-        return np.asarray(angles[np.argmin((misses(angles) ** 2).sum(axis=1) + 0.02 * awkward)])
+        return np.asarray(angles[np.argmin((misses(angles) ** 2).sum(axis=1) + 0.005 * awkward)])
 
     def deepest(self) -> float:
         """The lowest that the foot can get below its hip."""

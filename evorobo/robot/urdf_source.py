@@ -64,7 +64,8 @@ def parse(path: Path) -> Element:
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         line = parser.CurrentLineNumber + blank_lines
-        is_read = len(unclosed) < 3 or unclosed[2].tag in ("link", "joint")
+        within = [*(element.tag for element in unclosed[2:]), tag]
+        is_read = within[0] in ("link", "joint") and "visual" not in within
         if tag.startswith("xacro:") or (is_read and any("${" in value for value in attributes.values())):
             raise InputError(
                 f"line {line}: this is a xacro template; make a URDF with: xacro {path.name} -o robot.urdf"
@@ -76,7 +77,7 @@ def parse(path: Path) -> Element:
 
     parser.StartElementHandler, parser.EndElementHandler = start, lambda _: unclosed.pop()
     try:
-        parser.Parse(content.lstrip(), True)
+        parser.Parse(content.lstrip().rstrip(b"\0"), True)
     except expat.ExpatError as error:
         problem = expat.ErrorString(error.code)
         remedy = "the file is cut short, so fetch it again" if problem in CUT_SHORT else f"mend it there ({problem})"

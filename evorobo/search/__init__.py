@@ -1,20 +1,25 @@
 """Search algorithms and the loop that drives them. Nothing here knows a robot, or touches a file."""
 
-from evorobo.search.archive import Elites, Grid
-from evorobo.search.base import Algorithm, Genomes, Scores, State, Task
+from evorobo.search.algorithms.map_elites import MapElites, MapElitesRecipe
+from evorobo.search.archive import Grid
+from evorobo.search.base import Algorithm, Elites, Genomes, Scores, State, Task
 from evorobo.search.loop import Spent, generations
-from evorobo.search.map_elites import MapElites, MapElitesSettings
+from evorobo.search.pool import Pool
+from evorobo.search.space import Arena, Vectors
 
 __all__ = [
     "Algorithm",
+    "Arena",
     "Elites",
     "Genomes",
     "Grid",
     "MapElites",
-    "MapElitesSettings",
+    "MapElitesRecipe",
+    "Pool",
     "Scores",
     "Spent",
     "State",
     "Task",
+    "Vectors",
     "generations",
 ]

@@ -1,15 +1,19 @@
-"""A grid over descriptors, and the archive that keeps the fittest genome of each cell."""
+"""Cells over descriptors, and the archive that keeps the fittest genome of each."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
+from scipy.spatial import KDTree
 
 from evorobo.errors import InputError
-from evorobo.search.base import Genomes, Indices, Scores
+from evorobo.search.base import Elites, Genomes, Indices, Saved, Scores, State
+from evorobo.settings import Count, Settings
 
 USUAL_CELLS, USUAL_BINS, MAX_CELLS = 5**6, 21, 1_000_000
+MAX_GENES_HELD, LLOYD_STEPS = 500_000_000, 12
 
 
 @dataclass(frozen=True)
@@ -42,18 +46,49 @@ class Grid:
         return np.asarray(np.ravel_multi_index(tuple(self.coordinates(descriptors).T), (self.bins,) * self.dimensions))
 
 
-class Elites(NamedTuple):
-    """Fittest first."""
+@dataclass(frozen=True)
+class Voronoi:
+    """Cells of about equal size around k-means centroids (Vassiliades, Chatzilygeroudis and Mouret, 2018)."""
 
-    genomes: Genomes
-    fitness: NDArray[np.floating]
-    descriptors: NDArray[np.floating]
+    dimensions: int
+    size: int
+
+    @cached_property
+    def centroids(self) -> KDTree:
+        points = np.random.default_rng(0).random((20 * self.size, self.dimensions))
+        centres = points[: self.size].copy()
+        for _ in range(LLOYD_STEPS):
+            cells, sums = np.asarray(KDTree(centres).query(points)[1]), np.zeros_like(centres)
+            np.add.at(sums, cells, points)
+            counts = np.bincount(cells, minlength=self.size)[:, None]
+            centres = np.where(counts > 0, sums / counts.clip(1), centres)
+        return KDTree(centres)
+
+    def cells(self, descriptors: NDArray[np.floating]) -> Indices:
+        return np.asarray(self.centroids.query(descriptors)[1])
 
 
-class Archive:
+class Cells(Settings):
+    """A grid, or with `cells` so many Voronoi cells. Many descriptors get 1,000 of those by default."""
+
+    bins: int | None = Field(None, ge=2, le=1000)
+    cells: Count | None = Field(None, ge=2, le=20_000)
+
+    def tessellation(self, dimensions: int) -> Grid | Voronoi:
+        if self.bins and self.cells:
+            raise InputError("give bins for a grid or cells for Voronoi cells, not both")
+        if self.bins:
+            return Grid(dimensions, self.bins)
+        is_gridded = not self.cells and 3**dimensions <= USUAL_CELLS
+        return Grid.fitting(dimensions) if is_gridded else Voronoi(dimensions, self.cells or 1000)
+
+
+class Archive(Saved):
     """An elite gives way only to a candidate that is fitter by a margin. That shrinks to nothing for the best elite."""
 
-    def __init__(self, grid: Grid, genes: int, margin: float = 0.0) -> None:
+    def __init__(self, grid: Grid | Voronoi, genes: int, margin: float = 0.0) -> None:
+        if grid.size * genes > MAX_GENES_HELD:
+            raise InputError(f"{grid.size:,} cells of {genes:,} genes would not fit in memory; use fewer cells")
         self.grid, self.margin = grid, margin
         self.genomes = np.zeros((grid.size, genes), np.float32)
         self.fitness = np.full(grid.size, -np.inf, np.float32)
@@ -70,10 +105,14 @@ class Archive:
         cells = self.ranked_cells()
         return Elites(self.genomes[cells], self.fitness[cells], self.descriptors[cells])
 
+    def cells(self, descriptors: NDArray[np.floating]) -> Indices:
+        """Of descriptors as they are stored, so that a restored elite finds its cell again."""
+        return self.grid.cells(descriptors.astype(np.float32))
+
     def improvers(self, scores: Scores) -> Indices:
         """The candidates that beat their cell's elite."""
-        valid = np.flatnonzero(np.isfinite(scores.fitness) & np.isfinite(scores.descriptors).all(axis=1))
-        cells = self.grid.cells(scores.descriptors[valid])
+        valid = scores.valid
+        cells = self.cells(scores.descriptors[valid])
         held, best = self.fitness[cells], self.fitness.max()
         margins = self.margin * (1 - held.clip(min=0) / best) if best > 0 else 0.0
         return valid[scores.fitness[valid].astype(np.float32) > held + margins]
@@ -82,8 +121,18 @@ class Archive:
         """Returns the cells that changed. Of several candidates for one, the fittest stays; of tied ones, the first."""
         improvers = self.improvers(scores)
         ranked = improvers[np.argsort(-scores.fitness[improvers], kind="stable")]
-        cells, first = np.unique(self.grid.cells(scores.descriptors[ranked]), return_index=True)
+        cells, first = np.unique(self.cells(scores.descriptors[ranked]), return_index=True)
         winners = ranked[first]
         self.genomes[cells], self.fitness[cells] = genomes[winners], scores.fitness[winners]
         self.descriptors[cells] = scores.descriptors[winners]
         return cells
+
+    def coverage(self, floor: float) -> dict[str, float | None]:
+        held = self.fitness[self.fitness > -np.inf].astype(float)
+        return {"cells": len(held), "qd_score": float((held - floor).clip(0).sum())}
+
+    def state(self) -> State:
+        return self.elites()._asdict()
+
+    def restore(self, state: State) -> None:
+        self.add(state["genomes"], Scores(state["fitness"], state["descriptors"]))

@@ -1,19 +1,33 @@
 """What a task and an algorithm offer each other."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-Genomes = NDArray[np.floating]  # (n, genes), each gene in [0, 1].
+Array = NDArray[np.floating]
+Genomes = Array  # (n, genes). Each gene of a vector lies in [0, 1].
 Indices = NDArray[np.integer]
 State = Mapping[str, NDArray[Any]]
 
 
 class Scores(NamedTuple):
-    fitness: NDArray[np.floating]  # (n,). Higher is better; NaN marks a void episode.
-    descriptors: NDArray[np.floating]  # (n, dimensions), each in [0, 1].
+    fitness: Array  # (n,). Higher is better; NaN marks a void episode.
+    descriptors: Array  # (n, dimensions), each in [0, 1].
+    extra: Array = np.zeros((0, 0))  # (n, any), the cost or the trajectory, for an algorithm that needs one.
+
+    @property
+    def valid(self) -> Indices:
+        return np.flatnonzero(np.isfinite(self.fitness) & np.isfinite(self.descriptors).all(axis=1))
+
+
+class Elites(NamedTuple):
+    """Fittest first."""
+
+    genomes: Genomes
+    fitness: Array
+    descriptors: Array
 
 
 class Task(Protocol):
@@ -25,15 +39,55 @@ class Task(Protocol):
         """Condition 0 is the task itself, and the others are its challenges."""
 
 
-class Algorithm(Protocol):
-    def ask(self, count: int, rng: np.random.Generator) -> Genomes: ...
+class Saved:
+    """Its state is the attributes that `saves` names: numbers, arrays, other such objects, and lists of them."""
 
-    def contenders(self, scores: Scores) -> Indices:
-        """The candidates that could be kept with these scores."""
-
-    def tell(self, genomes: Genomes, scores: Scores) -> None: ...
+    saves: ClassVar[tuple[str, ...]] = ()
 
     def state(self) -> State:
         """All that `restore` needs to go on exactly from here."""
+        return {key: array for name in self.saves for key, array in _flat(name, getattr(self, name)).items()}
 
-    def restore(self, state: State) -> None: ...
+    def restore(self, state: State) -> None:
+        for name in self.saves:
+            setattr(self, name, _restored(name, getattr(self, name), state))
+
+
+def _flat(name: str, value: Any) -> State:
+    if isinstance(value, Saved):
+        return {f"{name}.{key}": array for key, array in value.state().items()}
+    if isinstance(value, tuple | list):
+        return {key: array for n, part in enumerate(value) for key, array in _flat(f"{name}.{n}", part).items()}
+    return {name: np.asarray(value)}
+
+
+def _restored(name: str, like: Any, state: State) -> Any:
+    if isinstance(like, Saved):
+        like.restore(
+            {key.removeprefix(f"{name}."): array for key, array in state.items() if key.startswith(f"{name}.")}
+        )
+        return like
+    if isinstance(like, tuple | list):
+        parts = [_restored(f"{name}.{n}", part, state) for n, part in enumerate(like)]
+        return getattr(like, "_make", type(like))(parts)
+    return state[name].copy() if state[name].ndim else state[name].item()
+
+
+class Algorithm(Saved):
+    """`ask` leaves the saved state as it is, so a run whose task fails can still be saved."""
+
+    batch_size = 100
+
+    def ask(self, count: int, rng: np.random.Generator) -> Genomes:
+        raise NotImplementedError
+
+    def contenders(self, scores: Scores) -> Indices:
+        """The candidates that could be kept with these scores, and so are worth challenging."""
+        return scores.valid
+
+    def tell(self, genomes: Genomes, scores: Scores) -> None:
+        raise NotImplementedError
+
+    def elites(self) -> Elites:
+        """What it would hand over now."""
+        raise NotImplementedError

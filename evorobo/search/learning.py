@@ -23,7 +23,7 @@ def learn(task: Task, start: Genomes, episodes: int, rng: np.random.Generator) -
     """The first episode is the starting genome's. The result is the contender that does best under challenge."""
     seeds = rng.integers(2**63, size=episodes)
     genomes = np.r_[start[None], _children(start[None], min(BATCH, episodes) - 1, rng)]
-    fitness, descriptors = task.evaluate(genomes, seeds[:BATCH])
+    fitness, descriptors, _ = task.evaluate(genomes, seeds[:BATCH])
     for done in range(BATCH, episodes, BATCH):
         children = _children(genomes[_ranked(fitness)[:PARENTS]], min(BATCH, episodes - done), rng)
         scores = task.evaluate(children, seeds[done : done + BATCH])

@@ -31,12 +31,15 @@ def generations(
 
 def offer(algorithm: Algorithm, task: Task, genomes: Genomes, seeds: Indices) -> int:
     """Evaluates, challenges and tells. Returns the challenges spent."""
-    scores, challenges = task.evaluate(genomes, seeds), 0
-    for condition in range(1, task.challenges + 1):
-        contenders = algorithm.contenders(scores)
-        if len(contenders):
-            again = task.evaluate(genomes[contenders], seeds[contenders], condition)
-            scores.fitness[contenders] = np.minimum(scores.fitness[contenders], again.fitness)
-            challenges += len(contenders)
+    scores, faced = task.evaluate(genomes, seeds), np.zeros(len(genomes), int)
+    # A contender that fails may leave its place to another, which must then face the challenges too.
+    while task.challenges and len(contenders := algorithm.contenders(scores)):
+        if (passed := int(faced[contenders].min())) == task.challenges:
+            break
+        due = contenders[faced[contenders] == passed]
+        scores.fitness[due] = np.minimum(
+            scores.fitness[due], task.evaluate(genomes[due], seeds[due], passed + 1).fitness
+        )
+        faced[due] += 1
     algorithm.tell(genomes, scores)
-    return challenges
+    return int(faced.sum())

@@ -32,12 +32,14 @@ class Niches:
     FAST_PARENTS = 0.7
 
     def __init__(self, grid: Grid) -> None:
-        self.archive = Archive(grid, genes=1)  # The one gene is the member's number.
+        self.grid, self.archive = grid, Archive(grid, genes=1)  # The one gene is the member's number.
 
     def add(self, members: Sequence[Member]) -> None:
         if members:
             numbers, fitness, descriptors, _ = map(np.array, zip(*members, strict=True))
-            self.archive.add(numbers[:, None], Scores(fitness, descriptors))
+            self.archive.add(
+                numbers[:, None], Scores(fitness, self.grid.coordinates(descriptors) / (self.grid.bins - 1))
+            )
 
     def survivors(self) -> list[int]:
         return list(map(int, self.archive.elites().genomes[:, 0]))

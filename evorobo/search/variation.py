@@ -39,3 +39,27 @@ def swap_limb(a: Genomes, b: Genomes, rng: Generator, genes_per_limb: int) -> Ge
     """Takes all the genes of one limb from the mate."""
     limbs = np.arange(a.shape[1]) // genes_per_limb
     return np.where(limbs == rng.integers(limbs[-1] + 1, size=(len(a), 1)), b, a)
+
+
+def sbx(a: Genomes, b: Genomes, rng: Generator, eta: float = 15.0) -> Genomes:
+    """Simulated binary crossover (Deb and Agrawal, 1995). Half of the genes land near one parent's or the other's."""
+    u = rng.random(a.shape)
+    beta = np.where(u < 0.5, 2 * u, 0.5 / (1 - u)) ** (1 / (eta + 1)) * rng.choice((-1, 1), a.shape)
+    return np.where(rng.random(a.shape) < 0.5, (a + b + beta * (a - b)) / 2, a)
+
+
+def polynomial(a: Genomes, rng: Generator, spread: float = 1.0, eta: float = 20.0) -> Genomes:
+    """Deb's polynomial mutation, of one gene on average."""
+    u = rng.uniform(-1, 1, a.shape)
+    steps = spread * np.sign(u) * (1 - np.abs(u) ** (1 / (eta + 1)))
+    return np.where(rng.random(a.shape) < 1 / a.shape[1], a + steps, a)
+
+
+def uniform(a: Genomes, b: Genomes, rng: Generator) -> Genomes:
+    return np.where(rng.random(a.shape) < 0.5, a, b)
+
+
+def at_points(a: Genomes, b: Genomes, rng: Generator, points: int) -> Genomes:
+    """Changes parent at each of so many random cuts."""
+    cuts = rng.integers(1, max(a.shape[1], 2), (len(a), 1, points))
+    return np.where((np.arange(a.shape[1])[:, None] >= cuts).sum(axis=2) % 2, b, a)

@@ -2,13 +2,14 @@
 
 Fill in `send`, hold the robot off the ground for the first try, and run:
 
-    python player.py stand              Go to the standing pose.
+    python player.py stand              Go to the standing pose, a servo at a time. Do this before the others.
     python player.py play 0             Play a gait by its number in gaits.csv, or from a file that evorobo wrote.
     python player.py recover log.csv    Intelligent Trial and Error. The same file again goes on where it stopped.
 """
 
 from __future__ import annotations
 
+import csv
 import sys
 import time
 from collections.abc import Callable
@@ -29,7 +30,7 @@ def measure(gait: int) -> float | None:
     while answer not in ("skip", "fell"):
         if answer == "redo":
             play(commands(gait))
-        answer = input("Metres forward, or fell, redo or skip: ").strip().lower()
+        answer = input(f"Metres forward, up to {DATA['farthest']:.1f}; or fell, redo or skip: ").strip().lower()
         if answer.lstrip("+-").replace(".", "", 1).isdigit() and abs(float(answer)) < DATA["farthest"]:
             return float(answer)
     return 0.0 if answer == "fell" else None
@@ -41,6 +42,25 @@ def commands(gait: int) -> Any:
     ramp = np.minimum(1, (ticks + 1) / DATA["ramp_ticks"]).astype(np.float32)[:, None]
     period = DATA["tables"][list(DATA["numbers"]).index(gait)]
     return _for_servos(np.clip(DATA["rest"] + ramp * period[ticks % len(period)], DATA["lower"], DATA["upper"]))
+
+
+def read_commands(path: Path) -> Any:
+    """Refuses a file that is not for these servos."""
+    header, *rows = csv.reader(path.read_text(encoding="utf-8-sig").strip().splitlines() or [""])
+    if [name.lstrip("'") for name in header] != ["time_s", *DATA["joints"]] or not rows:
+        sys.exit(f"{path} is no file of commands for this robot, whose columns are time_s and the joints.")
+    angles = (np.array(rows, float)[:, 1:] - DATA["zeros"]) * DATA["signs"]
+    is_within = (angles > DATA["lower"] - 1e-3) & (angles < DATA["upper"] + 1e-3)
+    if not is_within.all() or np.abs(angles[0] - DATA["rest"]).max() > 0.1:
+        sys.exit(f"{path} leaves the joints' limits or does not start from standing; export with the same servos.")
+    return _for_servos(angles)
+
+
+def stand() -> None:
+    """Where the servos are is unknown, so they go at their own speed, but one at a time."""
+    for servo, angle in zip(DATA["ids"].tolist(), _for_servos(DATA["rest"]).tolist()):  # noqa: B905
+        send([servo], [angle])
+        time.sleep(0.5)
 
 
 def _for_servos(angles: Any) -> Any:
@@ -89,13 +109,19 @@ def recover(log: Path, measure: Callable[[int], float | None] = measure) -> int 
 
 def main(command: str = "", argument: str = "", *others: str) -> None:
     if command == "stand":
-        play([])
+        stand()
     elif command == "play" and argument.isdigit() and int(argument) in DATA["numbers"]:
         play(commands(int(argument)))
     elif command == "play" and Path(argument).is_file():
-        play(np.loadtxt(argument, delimiter=",", skiprows=1, encoding="utf-8")[:, 1:])
+        play(read_commands(Path(argument)))
+    elif command == "recover" and argument and not DATA["goes_forward"]:
+        sys.exit("These gaits go in all directions, and recovery needs a repertoire of forward ones.")
     elif command == "recover" and argument:
-        print(f"The best gait is {recover(Path(argument))}.")
+        try:
+            best = recover(Path(argument))
+        except (EOFError, KeyboardInterrupt):
+            sys.exit("\nStopped. The same command goes on from here.")
+        print("No gait was measured." if best is None else f"The best gait is {best}.")
     else:
         sys.exit(f"There is no gait {argument!r} in gaits.csv, and no such file." if command == "play" else __doc__)
 

@@ -16,7 +16,9 @@ from evorobo.store.folder import Files
 from evorobo.store.tables import csv_file
 
 
-def player_files(robot: Robot, episode: Episode, bus: ServoBus, elites: Elites, loads: Array, max_load: float) -> Files:
+def player_files(
+    robot: Robot, episode: Episode, bus: ServoBus, elites: Elites, loads: Array, max_load: float, goes_forward: bool
+) -> Files:
     """The gaits keep their numbers when some are left out."""
     numbers = np.flatnonzero(loads <= max_load)
     genomes, distances, descriptors = (part[numbers] for part in elites)
@@ -34,7 +36,8 @@ def player_files(robot: Robot, episode: Episode, bus: ServoBus, elites: Elites, 
         rate=CONTROL_RATE,
         ticks=episode.ticks,
         ramp_ticks=RAMP_TICKS,
-        farthest=farthest(robot, episode),
+        farthest=farthest(robot, elites),
+        goes_forward=goes_forward,
         joints=bus.joints,
         ids=bus.ids,
         signs=bus.signs,
@@ -48,9 +51,9 @@ def player_files(robot: Robot, episode: Episode, bus: ServoBus, elites: Elites, 
     }
 
 
-def farthest(robot: Robot, episode: Episode) -> float:
-    """A distance beyond this, in metres, was typed in another unit."""
-    return 2 * robot.size * episode.seconds
+def farthest(robot: Robot, elites: Elites) -> float:
+    """A distance beyond this, in metres, is likely in another unit."""
+    return 1.5 * float(elites.fitness.max()) + robot.size / 2
 
 
 def commands_file(robot: Robot, episode: Episode, bus: ServoBus, genome: Genomes) -> bytes:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable
+from itertools import dropwhile
 from pathlib import Path
 
 from evorobo.settings import read_text
@@ -15,6 +16,21 @@ def read_rows(path: Path) -> list[tuple[int, list[str]]]:
     """Each line's number and words, split at spaces, tabs, commas or semicolons. Comments are skipped."""
     lines = enumerate((COMMENT.sub("", line) for line in read_text(path).splitlines()), 1)
     return [(number, words) for number, line in lines if (words := re.findall(r"""[^\s,;"'\[\]]+""", line))]
+
+
+def read_cells(path: Path, heading: str) -> list[tuple[int, list[str]]]:
+    """The same from the first line with this heading on. Its separator holds for all rows, so cells may be empty."""
+    numbered = enumerate((COMMENT.sub("", line) for line in read_text(path).splitlines()), 1)
+    lines = [
+        (n, line) for n, line in dropwhile(lambda each: heading not in each[1].lower(), numbered) if line.strip(" \t,;")
+    ]
+    separator = max(",;\t ", key=lambda each: (each != " " and lines[0][1].count(each), each == " ")) if lines else ","
+    cells = (next(csv.reader([line.rstrip(" ")], delimiter=separator, skipinitialspace=True)) for _, line in lines)
+    # Where commas do not part the cells, they can only be decimal.
+    return [
+        (n, [cell.strip() if separator == "," else cell.strip().replace(",", ".") for cell in row])
+        for (n, _), row in zip(lines, cells, strict=True)
+    ]
 
 
 def is_number(word: str) -> bool:

@@ -63,6 +63,7 @@ class Locomotion:
         *,
         fitness: Measure = distance,
         descriptor: Measure = duty,
+        extra: Measure | None = None,
         strict: bool = False,
         challenges: Sequence[Challenge | Engine] = (),
         joints: bool = False,
@@ -70,7 +71,7 @@ class Locomotion:
         self.engines = [engine, *(each.applied(engine) if isinstance(each, Challenge) else each for each in challenges)]
         self.lame = {n for n, each in enumerate(challenges, 1) if isinstance(each, Challenge) and each.damage}
         self.brain, self.episode, self.joints = brain, episode, joints
-        self.fitness, self.descriptor, self.strict = fitness, descriptor, strict
+        self.fitness, self.descriptor, self.extra, self.strict = fitness, descriptor, extra, strict
 
     @property
     def challenges(self) -> int:
@@ -84,7 +85,8 @@ class Locomotion:
                     np.where(tilt(rollout) > LAME_TILT, np.nan, np.inf),
                     self.descriptor(rollout),
                 )
-            return Scores(judge(rollout, self.fitness, self.engines[0].robot, self.strict), self.descriptor(rollout))
+            scores = Scores(judge(rollout, self.fitness, self.engines[0].robot, self.strict), self.descriptor(rollout))
+            return scores._replace(extra=self.extra(rollout)) if self.extra else scores
 
 
 def judge(rollout: Rollout, measure: Measure, robot: Robot, strict: bool = False) -> Array:

@@ -85,6 +85,3 @@ def lurched(rollout: Rollout) -> NDArray[np.bool_]:
 def stumbled(rollout: Rollout) -> NDArray[np.bool_]:
     """Whether the torso touched the ground, two legs touched, or the robot turned over."""
     return np.asarray((rollout.torso_down + rollout.legs_touch > 0).any(axis=1) | (tilt(rollout) > 90))
-
-
-DESCRIPTORS: dict[str, Measure] = {"duty": duty, "orientation": orientation}

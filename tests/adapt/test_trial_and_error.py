@@ -42,4 +42,4 @@ def test_an_undamaged_robot_needs_one_trial_and_a_hopeless_one_gets_twenty():
 def test_a_skipped_gait_is_not_offered_again():
     trials, _ = tried(lambda gait: None if PLACES[gait, 0] > 0.9 else ELITES.fitness[gait])
     assert (len(trials.done), len(trials.skipped)) == (1, (PLACES[:, 0] > 0.9).sum())
-    assert len(tried(lambda gait: None)[0].skipped) == 400
+    assert len(tried(lambda gait: None)[0].skipped) == 200

@@ -71,7 +71,14 @@ def test_check_writes_notes_that_read_back_as_the_same_robot(call, tmp_path):
     assert (summary["mass_kg"], bool(summary["assumed"])) == (pytest.approx(2.16), True)
     assert Image.open(tmp_path / "runs/check-1/robot.png").width > 1000
     edited = load_robot(path)
-    assert (edited.legs, list(edited.rest), edited.assumed) == (assumed.legs, list(assumed.rest), ())
+    assert (edited.legs, list(edited.rest)) == (assumed.legs, list(assumed.rest))
+    notes = path.with_suffix(".toml").read_text()
+    path.with_suffix(".toml").write_text(
+        notes.replace("max_speed = 5.8", "max_speed = 3").replace('forward = "x"', 'forward = "-x"')
+    )
+    turned = load_robot(path)
+    assert turned.joints[0].servo.max_speed == 3
+    assert turned.legs[0].swing[0][1] == pytest.approx(-assumed.legs[0].swing[0][1], abs=0.01)
 
     path.with_suffix(".toml").write_text("servos.max_torque = 0.05")
     assert "stands no" in " ".join(call("check", path)[1].split())

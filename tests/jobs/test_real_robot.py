@@ -47,11 +47,17 @@ def test_a_function_that_gives_orientation_gets_a_diagnosis_and_survives_a_crash
 
 
 @pytest.mark.parametrize(
-    "answer", [None, float("nan"), "far", {"distance": 1, "imu": 2}, {"distance": 1, "sensors": [1, 2]}]
+    "answer", [None, float("nan"), "far", 42, {"distance": 1, "imu": 2}, {"distance": 1, "sensors": [1, 2]}]
 )
 def test_a_wrong_answer_gets_a_message(tmp_path, small_run, answer):
-    with pytest.raises(evorobo.InputError, match=r"must return the distance|sensors must be rows"):
+    with pytest.raises(evorobo.InputError, match=r"must return the distance|in metres|sensors must be rows"):
         evorobo.recover(small_run, trial=lambda gait: answer, out=tmp_path / "run", **QUIET)
+
+
+def test_a_distance_is_kept_when_its_log_is_refused(tmp_path, small_run):
+    with pytest.raises(evorobo.InputError, match=r"cannot read none\.csv.*resume"):
+        evorobo.recover(small_run, trial=lambda gait: {"distance": 0.07, "sensors": "none.csv"}, out=tmp_path, **QUIET)
+    assert evorobo.resume(tmp_path, trial=lambda gait: 0.9, **QUIET).trials["measured_m"][0] == 0.07
 
 
 def test_by_hand_with_every_answer_and_a_restart(tmp_path, small_run, monkeypatch, capsys):

@@ -82,8 +82,15 @@ def test_straight_legs_of_any_kind_stand_and_walk(tmp_path, pairs, segments, spr
 def test_a_head_a_tail_and_a_pair_of_arms_are_no_legs(tmp_path):
     spine = [((0.17, 0, 0), 0, SPRAWLED_3), ((-0.17, 0, 0), np.pi, SPRAWLED_3)]
     arms = [((0, y, 0.2), 0, [(Y, 0.05 * X), (Y, 0.05 * X)]) for y in (0.05, -0.05)]
-    robot = bare(built(*legged(2, UPRIGHT_2, False), *spine, *arms), tmp_path)
+    on_the_back = ((0.1, 0, 0.02), 0, [(Y, 0.1 * Z), (Y, 0.1 * Z)])
+    robot = bare(built(*legged(2, UPRIGHT_2, False), *spine, *arms, on_the_back), tmp_path)
     assert sorted(leg.foot for leg in robot.legs) == [2, 4, 6, 8]
+
+
+def test_a_humanoid_faces_across_its_hips(tmp_path):
+    legs, arms = ([((0, side * y, z), 0, UPRIGHT_4) for side in (1, -1)] for y, z in ((0.05, 0), (0.15, 0.25)))
+    robot = bare(built(*legs, *arms), tmp_path)
+    assert ([leg.foot for leg in robot.legs], robot.joints[0].origin.xyz) == ([8, 4], (0, 0.05, 0))
 
 
 @pytest.mark.parametrize("name", ["hexapod", "quadruped", "biped", "snake"])

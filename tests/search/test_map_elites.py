@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
-from evorobo.search import MapElites, MapElitesSettings, Scores, Spent, generations, variation
+from evorobo.search import Arena, MapElitesRecipe, Scores, Spent, Vectors, generations, variation
+
+GAITS = {"bins": 8, "fast_parents": 0.3, "fresh_parents": 0.4, "variation": "mixed", "first_elites": 50}
 
 
 class Bowl:
@@ -19,7 +21,7 @@ class Rigged(Bowl):
     challenges = 1
 
     def evaluate(self, genomes, seeds, condition=0):
-        fitness, descriptors = super().evaluate(genomes, seeds)
+        fitness, descriptors, _ = super().evaluate(genomes, seeds)
         cheats = genomes[:, -1] > 0.8
         return (
             Scores(np.where(cheats, np.nan, fitness - 0.1), 1 - descriptors)
@@ -29,7 +31,7 @@ class Rigged(Bowl):
 
 
 def search(task, evaluations, spent=Spent(), state=None, seed=0, **settings):
-    algorithm = MapElites(MapElitesSettings(bins=8, margin=0, **settings), genes=12, genes_per_limb=3, dimensions=2)
+    algorithm = MapElitesRecipe.parse(GAITS | settings).build(Arena(Vectors(12, genes_per_limb=3), 2))
     if state:
         algorithm.restore(state)
     *_, spent = generations(algorithm, task, evaluations=evaluations, batch_size=100, seed=seed, spent=spent)
@@ -68,9 +70,9 @@ def test_parents_are_picked_as_the_settings_say():
     def children_by_rank(**shares):
         algorithm, _ = search(Bowl(), 2000, **shares)
         cells = algorithm.archive.ranked_cells()
-        algorithm.children[cells] = before = np.where(np.arange(len(cells)) == 30, 0, 1000)
+        algorithm.children[cells] = np.where(np.arange(len(cells)) == 30, 0, 1000)
         algorithm.ask(20_000, np.random.default_rng(0))
-        return algorithm.children[cells] - before
+        return np.bincount(algorithm.parents, minlength=64)[cells]
 
     assert children_by_rank(fast_parents=0, fresh_parents=0) == pytest.approx(20_000 / 64, rel=0.25)
     assert children_by_rank(fast_parents=0, fresh_parents=1)[30] > 19_900

@@ -77,9 +77,12 @@ def test_it_recovers_with_the_same_trials_as_evorobo_across_a_restart(folder, sm
 
 
 def test_it_asks_at_the_keyboard_and_plays_in_real_time(folder, tmp_path):
-    done = on_board(folder, "player.py", "recover", tmp_path / "log.csv", typed="skip\n\nfar\n250\n2.5\n")
+    done = on_board(folder, "player.py", "recover", tmp_path / "log.csv", typed="skip\n\nfar\n250\n0.8\n")
     assert (done.stdout.count("40:"), done.stdout.split()[-1]) == (330, "1.")
-    assert (tmp_path / "log.csv").read_text() == "gait,distance_m\n0,\n1,2.5\n"
+    assert (tmp_path / "log.csv").read_text() == "gait,distance_m\n0,\n1,0.8\n"
+    for wrong in "gaits.csv", tmp_path / "log.csv":
+        refused = on_board(folder, "player.py", "play", wrong)
+        assert (refused.stdout, "no file of commands" in refused.stderr) == ("", True)
     assert "no gait '99999'" in on_board(folder, "player.py", "play", "99999").stderr
 
 

@@ -25,15 +25,22 @@ def test_units_order_clock_and_compass_make_no_difference(tmp_path):
     assert feet.mean(axis=0) == pytest.approx((0, 0.5), abs=0.02)
 
 
+def test_a_banner_decimal_commas_and_empty_cells_make_no_difference(tmp_path):
+    rows = [f"{t};;{r};{p};{y}".replace(".", ",") for t, r, p, y in np.c_[TIMES, ANGLES]]
+    (tmp_path / "imu.csv").write_text("\n".join(["IMU ready", "Time (s);note;Roll (rad);pitch_rad;yaw [rad]", *rows]))
+    assert read_sensors(tmp_path / "imu.csv", 2) == pytest.approx(np.c_[TIMES, ANGLES])
+
+
 @pytest.mark.parametrize(
     ("header", "rows", "message"),
     [
         ("time_s,roll,pitch,yaw", np.c_[TIMES, ANGLES], "line 2.*roll_rad, roll_deg"),
-        ("time_s,roll_rad,pitch_rad,yaw_rad", [[0, 0, 0, 0], [1, "0,5", 0, 0]], "line 5.*point"),
+        ("time_s,roll_rad,pitch_rad,yaw_rad", [[0, 0, 0, 0], [1, "0,5", 0, 0]], "line 5.*4 cells"),
         ("time_s,roll_rad,pitch_rad,yaw_rad", np.c_[TIMES, ANGLES][:20], "for 1 s; it does not at 0.38 s"),
         ("time_s,roll_rad,pitch_rad,yaw_rad", np.c_[1000 * TIMES, ANGLES], "at most 0.25 s"),
         ("time_s,roll_rad,pitch_rad,yaw_rad", np.c_[TIMES, 57 * ANGLES], "too large to be radians"),
         ("time_s,roll_rad,pitch_rad,yaw_rad,foot0", np.c_[TIMES, ANGLES, TIMES], "foot1 is missing"),
+        ("time_s,roll_deg,pitch_deg,yaw_deg", np.c_[TIMES, ANGLES + np.array([179, 0, 0])], "upright"),
         ("time_s,roll_rad,pitch_rad,yaw_rad", [], "must be rows"),
     ],
 )

@@ -67,7 +67,7 @@ class EvolutionJob(Job):
     world: World = World()
     episode: Episode = Episode()
 
-    def gather(self) -> tuple[Self, Files]:
+    def gather(self, runner: Runner) -> tuple[Self, Files]:
         given, earlier_kit = self._start()
         has_a_way = isinstance(self.world.terrain, Steps) or self.world.slope_degrees
         defaults = {
@@ -80,6 +80,7 @@ class EvolutionJob(Job):
         kit = Kit.parse(merged(modules, self.kit.model_dump(exclude_unset=True)), self.modules or "")
         chosen = defaults | self.model_dump(include=set(defaults), exclude_none=True)
         job = self.model_copy(update=chosen | {"kit": kit, "modules": None, "start": START if given else None})
+        runner.fitness(str(job.fitness))
         for genome in given:
             if (genome.encoding, genome.brain.kind) != (job.body, job.brain):
                 found = f"{genome.encoding} body and {genome.brain.kind} brain"

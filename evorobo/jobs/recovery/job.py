@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from evorobo.jobs.recovery.real import RealRobot
 from evorobo.jobs.recovery.simulated import SimulatedRobot
 from evorobo.jobs.results import TRIALS, RecoveryResult
 from evorobo.jobs.stored_repertoire import INNER, StoredRepertoire, check_forward
+from evorobo.jobs.user_code import is_label
 from evorobo.physics import BulletEngine, Episode
 from evorobo.report.walks import Walk
 from evorobo.robot import damaged
@@ -25,7 +26,7 @@ from evorobo.robot.reality import NamedReality, Reality
 from evorobo.robot.servo_bus import ServoBus
 from evorobo.search import Genomes
 from evorobo.store import Files, RunFolder, Summary, gait_text
-from evorobo.store.player_export import commands_file
+from evorobo.store.player_export import commands_file, farthest
 
 SERVOS = "servos.toml"
 
@@ -47,7 +48,7 @@ class RecoveryJob(AdaptingJob):
     def is_real(self) -> bool:
         return self.manual or self.trial is not None
 
-    def gather(self) -> tuple[Self, Files]:
+    def gather(self, runner: Runner) -> tuple[Self, Files]:
         repertoire = StoredRepertoire.open(self.run)
         if [bool(self.damage or self.reality), self.manual, self.trial is not None].count(True) != 1:
             raise InputError(
@@ -55,20 +56,35 @@ class RecoveryJob(AdaptingJob):
             )
         check_forward(repertoire.job)
         damaged(repertoire.robot, self.damage)
-        ServoBus.of(repertoire.robot, self.servos)
+        if self.trial and not is_label(self.trial):
+            raise InputError(f"no trial {self.trial!r}; give FILE.py:FUNCTION")
+        earlier = Path(self.run, SERVOS)
+        servos = self.servos or (str(earlier) if earlier.exists() else None)
+        ServoBus.of(repertoire.robot, servos)
+        # Settings for one method alone name that method.
+        tuned = [name for name in get_args(MethodName) if getattr(self, name) != type(self).model_fields[name].default]
+        method = self.method or (tuned[0] if len(tuned) == 1 else None if self.is_real else "diagnose")
         chosen = {
             "run": INNER,
-            "servos": self.servos and SERVOS,
-            "method": self.method or (None if self.is_real else "diagnose"),
+            "servos": servos and SERVOS,
+            "method": method,
         }
-        files = {SERVOS: Path(self.servos).read_bytes()} if self.servos else {}
+        files = {SERVOS: Path(servos).read_bytes()} if servos else {}
         return self.model_copy(update=chosen), repertoire.copies() | files
 
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
         repertoire = StoredRepertoire.open(self.run)
         model, bus = repertoire.model(runner.workers), ServoBus.of(repertoire.robot, self.servos)
         if self.is_real:
-            adapted, walks = self._on_real_robot(RealRobot(model.robot, model.episode, bus), model, folder, runner), []
+            adapted, walks = (
+                self._on_real_robot(
+                    RealRobot(model.robot, model.episode, bus, farthest(model.robot, model.elites)),
+                    model,
+                    folder,
+                    runner,
+                ),
+                [],
+            )
             speeds = _measured_speeds(adapted, model)
         else:
             adapted = self._in_pybullet(model, runner)
@@ -132,7 +148,7 @@ class RecoveryJob(AdaptingJob):
         from evorobo.report.style import png
         from evorobo.report.trials import trials_figure
 
-        grid = repertoire.job.algorithm(repertoire.robot).grid
+        grid = repertoire.job.grid(repertoire.robot)
         folder.write("trials.png", png(trials_figure(grid, repertoire.elites, adapted.trials, adapted.findings)))
         if walks and repertoire.robot.legs:
             folder.write("footfalls.png", png(footfall_figure(walks)))

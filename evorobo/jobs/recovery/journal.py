@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from evorobo.adapt import Measurement
+from evorobo.errors import InputError
 from evorobo.search import Genomes
 from evorobo.store import RunFolder
 
@@ -18,6 +19,12 @@ class Undo(Exception):
 
 class Stop(Exception):
     """No more trials."""
+
+
+class BadLog(InputError):
+    def __init__(self, message: str, measurement: Measurement) -> None:
+        super().__init__(message)
+        self.measurement = measurement  # Without its sensors.
 
 
 class Journal:
@@ -39,9 +46,13 @@ class Journal:
 
     def _ask(self, genome: Genomes) -> None:
         try:
-            measurement = self.measure(len(self.entries) + 1, genome)
-            values = {"genome": genome} | (measurement._asdict() if measurement else {})
-            self.entries.append({key: np.asarray(value).tolist() for key, value in values.items()})
+            self._note(genome, self.measure(len(self.entries) + 1, genome))
+        except InputError as error:
+            if isinstance(error, BadLog):
+                self._note(genome, error.measurement)
+            raise InputError(
+                f"{error}. All distances are saved; go on with: evorobo resume {self.folder.path}"
+            ) from error
         except Stop:
             self.entries.append({})
         except Undo:
@@ -49,3 +60,7 @@ class Journal:
             raise
         finally:
             self.folder.write_json(JOURNAL, self.entries)
+
+    def _note(self, genome: Genomes, measurement: Measurement | None) -> None:
+        values = {"genome": genome} | (measurement._asdict() if measurement else {})
+        self.entries.append({key: np.asarray(value).tolist() for key, value in values.items()})

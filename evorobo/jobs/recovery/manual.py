@@ -9,7 +9,7 @@ from evorobo.jobs.recovery.journal import Stop, Undo
 from evorobo.jobs.recovery.real import RealRobot
 from evorobo.search import Genomes
 from evorobo.store import RunFolder, gait_text
-from evorobo.store.player_export import commands_file, farthest
+from evorobo.store.player_export import commands_file
 
 ANSWER = re.compile(r"(?:(fell)|([-+]?\d*\.?\d+)\s*(m|cm|mm)?)(?:\s+[\"']?(.+?)[\"']?)?", re.IGNORECASE)
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001}
@@ -50,6 +50,6 @@ def _measurement(robot: RealRobot, answer: str) -> Measurement:
     if not match:
         raise InputError(HELP)
     fell, number, unit, sensors = match.groups()
-    if not (fell or unit) and abs(float(number)) > farthest(robot.model, robot.episode):
-        raise InputError(f"{number} m is very far for this robot; give the unit, as in {number} cm")
+    if not (fell or unit) and abs(float(number)) > robot.farthest:
+        raise InputError(f"{number} m is very far for this robot; give the unit, as in {number} cm or {number} m")
     return robot.measurement(0.0 if fell else float(number) * METRES[(unit or "m").lower()], sensors=sensors)

@@ -38,8 +38,8 @@ class NavigationJob(Job):
     course: Course = Course()
     planning: Planning = Planning()
 
-    def gather(self) -> tuple[Self, Files]:
-        robot, chosen, files = with_repertoire(self.run, self.repertoire)
+    def gather(self, runner: Runner) -> tuple[Self, Files]:
+        robot, chosen, files = with_repertoire(self.run, self.repertoire, runner)
         if (StoredRepertoire.open(self.run).job if self.run else self.repertoire).descriptor != "position":
             raise InputError("navigation needs gaits for all directions: evorobo repertoire --descriptor position")
         for damage in self.damages:

@@ -13,6 +13,7 @@ import numpy as np
 from evorobo.adapt import Measurement
 from evorobo.brains import CONTROL_RATE
 from evorobo.errors import InputError
+from evorobo.jobs.recovery.journal import BadLog
 from evorobo.physics import Episode
 from evorobo.physics.commands import gait_angles
 from evorobo.robot import Array, Robot
@@ -39,6 +40,7 @@ class RealRobot:
     model: Robot
     episode: Episode
     bus: ServoBus
+    farthest: float  # A longer distance is likely in another unit.
 
     def gait(self, genome: Genomes) -> Gait:
         angles = gait_angles(self.model, genome[None], self.episode.ticks)[0].astype(float)
@@ -55,7 +57,12 @@ class RealRobot:
                 f'the trial function must return the distance in metres, "skip", or a dictionary of {", ".join(KEYS)}; '
                 f"got {answer!r:.200}"
             )
-        return self.measurement(**values)
+        if abs(values["distance"]) > 3 * self.farthest:
+            raise InputError(f"the trial function gave a distance of {values['distance']:g}; it must be in metres")
+        try:
+            return self.measurement(**values)
+        except InputError as error:
+            raise BadLog(str(error), self.measurement(values["distance"], values.get("sideways"))) from None
 
     def measurement(self, distance: float, sideways: float | None = None, sensors: Any = None) -> Measurement:
         """`sensors` is a CSV file's path, or its rows in seconds and radians."""

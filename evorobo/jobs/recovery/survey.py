@@ -30,8 +30,8 @@ class SurveyJob(AdaptingJob):
     realities: tuple[str, ...] = Field(("model",), min_length=1)
     methods: tuple[MethodName, ...] = Field(("random", "ite"), min_length=1)
 
-    def gather(self) -> tuple[Self, Files]:
-        robot, chosen, files = with_repertoire(self.run, self.repertoire)
+    def gather(self, runner: Runner) -> tuple[Self, Files]:
+        robot, chosen, files = with_repertoire(self.run, self.repertoire, runner)
         check_forward(StoredRepertoire.open(self.run).job if self.run else self.repertoire)
         for damage in self.damages:
             damaged(robot, damage)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from evorobo.robot import Array
+from evorobo.search.base import Array
 
 
 def matern(a: Array, b: Array, length_scale: float) -> Array:

@@ -1,0 +1,88 @@
+"""A network in a robot: a 1 Hz clock and the senses go in, and smoothed joint targets come out."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evorobo.brains.base import CONTROL_RATE, FORWARD, GOAL, GYRO, TOUCH, UP, Floats
+from evorobo.brains.network import RESPONSE
+from evorobo.brains.neurons import Net, fire
+from evorobo.brains.tempo import reaches
+from evorobo.robot import Array, Robot
+from evorobo.simd import cached_kernel
+
+CLOCK, CLOCK_GAIN = 2, 2.0  # The first inputs. They are loud, as rhythm is what a young network lacks most.
+TORSO_SENSES = {
+    UP: 1.0,
+    UP + 1: 1.0,
+    FORWARD + 1: 1.0,
+    GYRO: 0.2,
+    GYRO + 1: 0.2,
+    GYRO + 2: 0.2,
+    GOAL: 0.5,
+    GOAL + 1: 1.0,
+}
+WIDEST = 1.0  # Radians from the standing pose.
+
+
+class Ports(NamedTuple):
+    """Where a network's inputs and outputs lie, as rows of x, y and z from -1 to 1. Only HyperNEAT cares where."""
+
+    inputs: Array
+    outputs: Array
+
+    @staticmethod
+    def in_rows(inputs: int, outputs: int) -> "Ports":
+        return Ports(*(np.linspace((-1, y, 0), (1, y, 0), count) for y, count in ((-1, inputs), (1, outputs))))
+
+    @staticmethod
+    def of(robot: Robot) -> "Ports":
+        """A joint lies at its limb's place seen from above, and the lower the farther out it is."""
+        positions = robot.link_poses(robot.rest)[0]
+        depths = np.array([len(robot.path(i)) for i in range(len(robot.links))])
+        places = np.c_[
+            positions[:, :2] / (np.abs(positions[:, :2]).max(axis=0) + 1e-9), 1 - 2 * (depths - 1) / depths.max()
+        ]
+        central = np.linspace((0, 0, 1), (0, 0, -1), CLOCK + len(TORSO_SENSES))[np.r_[0, -1, 1 : 1 + len(TORSO_SENSES)]]
+        feet = places[[leg.foot for leg in robot.legs]] * (1, 1, 0) - (0, 0, 1)
+        return Ports(np.r_[central, feet, places[1:]], places[1:])
+
+
+@cached_kernel
+def _think(tick: int, wiring: Floats, parameters: Floats, sensors: Floats, memory: Floats, targets: Floats) -> None:
+    """After the network's rows of `wiring` come each sense's sensor, gain and zero, and then each joint's reach."""
+    inputs, neurons, joints = int(wiring[0, 0]), int(wiring[0, 1]), len(targets)
+    senses, spans = wiring[1 + neurons :], wiring[len(wiring) - joints :]
+    memory[0], memory[1] = (
+        CLOCK_GAIN * np.cos(2 * np.pi * tick / CONTROL_RATE),
+        CLOCK_GAIN * np.sin(2 * np.pi * tick / CONTROL_RATE),
+    )
+    for n in range(inputs - CLOCK):
+        felt, signal, gain, zero = sensors[int(senses[n, 0])], memory[CLOCK + n], senses[n, 1], senses[n, 2]
+        for lane in range(len(signal)):
+            signal[lane] = gain * (felt[lane] - zero)
+    fire(tick, wiring, parameters, memory)
+    for j in range(joints):
+        output, smooth, target = memory[inputs + neurons - joints + j], memory[len(memory) - joints + j], targets[j]
+        for lane in range(len(target)):
+            smooth[lane] += np.float32(RESPONSE) * (spans[j, 0] * output[lane] - smooth[lane])
+            target[lane] += np.float32(RESPONSE) * (smooth[lane] - target[lane])
+
+
+class Embodied:
+    think = staticmethod(_think)
+    senses = True
+
+    def __init__(self, robot: Robot, net: Net) -> None:
+        legs, joints = len(robot.legs), len(robot.joints)
+        felt = [(sensor, gain, 0.0) for sensor, gain in TORSO_SENSES.items()] + [
+            (TOUCH + n, 1.0, 0.5) for n in range(legs)
+        ]
+        felt += [(TOUCH + legs + j, 1.0, joint.rest) for j, joint in enumerate(robot.joints)]
+        spans = [(min(reach, WIDEST), 0, 0) for reach in reaches(robot)]
+        self.wiring = np.vstack([net.wiring, felt, spans]).astype(np.float32)
+        self.net, self.space, self.genes, self.memory_size = net, net.space, net.space.genes, net.memory_size + joints
+
+    def decode(self, genomes: NDArray[np.floating]) -> Floats:
+        return self.net.decode(genomes)

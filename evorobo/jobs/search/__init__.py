@@ -1,0 +1,1 @@
+"""Any algorithm on any task, with any brain."""

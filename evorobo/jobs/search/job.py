@@ -1,0 +1,166 @@
+"""Runs one algorithm on one task, scores its result again on a common grid, and has PyBullet confirm a robot's."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import Field
+
+from evorobo.errors import InputError
+from evorobo.jobs.base import Job, Runner
+from evorobo.jobs.checkpoint import Checkpoint
+from evorobo.jobs.confirmation import kept, real_distances
+from evorobo.jobs.results import ELITES, METRICS, SearchResult
+from evorobo.jobs.search.parts import Part, options, settings_of, spelt_out
+from evorobo.jobs.search.problem import Problem, pose
+from evorobo.jobs.search.users_algorithm import UsersAlgorithm
+from evorobo.jobs.search.walking import Walker
+from evorobo.jobs.user_code import is_label
+from evorobo.jobs.workers import shared
+from evorobo.physics import ENGINES, BulletEngine
+from evorobo.robot.files import ROBOT, robot_files
+from evorobo.search import Algorithm, Elites, Task, generations
+from evorobo.search.algorithms import ALGORITHMS
+from evorobo.search.record import Recorded
+from evorobo.search.rescoring import Rescoring
+from evorobo.settings import Count
+from evorobo.store import Files, RunFolder, Summary
+
+
+class SearchJob(Job):
+    result = SearchResult
+
+    kind: Literal["search"] = "search"
+    task: Part = Field(default_factory=lambda: {"kind": "locomotion"})
+    brain: Part | None = None
+    algorithm: Part = Field(default_factory=lambda: {"kind": "map-elites"})
+    evaluations: Count = Field(100_000, ge=1, le=10**10)  # At most: only whole batches are run.
+    target: float | None = None  # By default the task's own, if it has one.
+    patience: Count | None = Field(None, ge=1)  # Evaluations without a gain in what is watched.
+    watch: Literal["best", "qd_score"] = "best"
+    rescore: Rescoring = Rescoring()
+    confirm: int = Field(5, ge=0, le=10_000)  # So many of a robot's best run in PyBullet.
+    pictures: bool = True
+
+    def prepared(self, runner: Runner) -> tuple[Problem, Algorithm]:
+        if is_label(self.algorithm.get("kind")):
+            maker = runner.users("algorithm", self.algorithm["kind"])
+            problem = pose(self.task, self.brain, getattr(maker.function, "needs", None), runner)
+            return problem, UsersAlgorithm(maker, problem.arena, options(self.algorithm))
+        recipe = settings_of("algorithm", self.algorithm, ALGORITHMS)
+        problem = pose(self.task, self.brain, recipe.extra(), runner)
+        problem.parts["algorithm"] = spelt_out(self.algorithm, recipe)
+        return problem, recipe.build(problem.arena)
+
+    def gather(self, runner: Runner) -> tuple[Self, Files]:
+        problem, algorithm = self.prepared(runner)
+        self.rescore.tessellation(problem.arena.dimensions)
+        if self.evaluations < algorithm.batch_size:
+            raise InputError(
+                f"evaluations must be at least one batch of this algorithm, which is {algorithm.batch_size}"
+            )
+        chosen = problem.parts | {"target": problem.target if self.target is None else self.target}
+        if not problem.walker:
+            return self.model_copy(update=chosen), {}
+        return self.model_copy(update=chosen | {"task": problem.parts["task"] | {"robot": ROBOT}}), robot_files(
+            problem.walker.robot
+        )
+
+    def execute(self, folder: RunFolder, runner: Runner) -> Summary:
+        problem, algorithm = self.prepared(runner)
+        record = Recorded(algorithm, problem.arena, self.rescore.tessellation(problem.arena.dimensions))
+        checkpoint, walker = Checkpoint(folder, record), problem.walker
+        team = (
+            shared(problem.task, ENGINES[walker.settings.engine], runner.workers)
+            if walker
+            else nullcontext(problem.task)
+        )
+        with team as task:
+            self._search(record, task, problem, checkpoint, runner)
+            elites = algorithm.elites() if problem.is_noisy else record.elites()
+            rescored = self.rescore.summary(elites.genomes, task, problem.arena, problem.is_noisy, self.seed)
+        folder.write_arrays(ELITES, elites._asdict())
+        folder.write_table(METRICS, checkpoint.metrics)
+        if self.pictures:
+            self._draw(problem, record, elites, folder)
+        stopped = self._reason_to_stop(record)
+        summary = {"task": self.task["kind"], "algorithm": self.algorithm["kind"], "stopped": stopped}
+        summary |= {key: checkpoint.metrics[-1][key] for key in ("evaluations", "challenges", "search_seconds")}
+        summary |= (
+            {"elites": len(elites.fitness)}
+            | rescored
+            | ({} if self.target is None else {"solved": stopped == "target"})
+        )
+        return summary | (
+            self._confirmed(walker, elites, runner) if walker and self.confirm and len(elites.fitness) else {}
+        )
+
+    def _reason_to_stop(self, record: Recorded) -> str | None:
+        if self.target is not None and record.best.size and record.best.fitness[0] >= self.target:
+            return "target"
+        if self.patience and record.evaluations - record.last_gains[self.watch == "qd_score"] >= self.patience:
+            return "stagnation"
+        return "budget" if record.evaluations + record.batch_size > self.evaluations else None
+
+    def _search(self, record: Recorded, task: Task, problem: Problem, checkpoint: Checkpoint, runner: Runner) -> None:
+        batches = generations(
+            record, task, evaluations=10**18, batch_size=record.batch_size, seed=self.seed, spent=checkpoint.spent
+        )
+        with runner.progress("Searching", self.evaluations, record.evaluations) as advance, _saving(checkpoint, record):
+            for condition in range(task.challenges + 1):  # Compiles, which is not search.
+                task.evaluate(problem.arena.space.random(1, np.random.default_rng(0)), np.zeros(1, int), condition)
+            start = time.perf_counter() - checkpoint.seconds
+            while not self._reason_to_stop(record):
+                spent, row = next(batches), record.measures()
+                checkpoint.record(spent, time.perf_counter() - start, row)
+                advance(spent.evaluations, "" if row["best"] is None else f"best {row['best']:.4g}")
+
+    def _confirmed(self, walker: Walker, elites: Elites, runner: Runner) -> Summary:
+        """The gait that does best in PyBullet is the one that meets the damage."""
+
+        def in_pybullet(genomes: np.ndarray, damage: tuple[str, ...] = ()) -> np.ndarray:
+            with shared(walker.task(walker.engine(BulletEngine, damage)), BulletEngine, 1) as task:
+                return real_distances(task, genomes)
+
+        with runner.progress("Confirming", 1) as advance:
+            real = in_pybullet(elites.genomes[: self.confirm])
+            champion = int(real.argmax())
+            after = [in_pybullet(elites.genomes[[champion]], damage)[0] for damage in walker.settings.damage_tests]
+            advance(1, "in PyBullet")
+        summary = {
+            "champion": champion,
+            "confirmed_best": float(real[champion]),
+            "kept": kept(elites.fitness[: len(real)], real),
+        }
+        return summary | ({"after_damage": float(np.mean(after))} if after else {})
+
+    def _draw(self, problem: Problem, record: Recorded, elites: Elites, folder: RunFolder) -> None:
+        from evorobo.report import curves, style, visits
+
+        folder.write("progress.png", style.png(curves.search_figure(SearchResult(folder.path).metrics)))
+        figure = visits.visits_figure(record.visits, elites, problem.labels, problem.walls)
+        folder.write("behaviours.png", style.png(figure))
+        if "cost" in self.algorithm.get("objectives", ()) and len(elites.fitness):
+            scores = problem.task.evaluate(elites.genomes, np.arange(len(elites.genomes)))
+            rows = [
+                {"elite": n, "fitness": f, "cost": c}
+                for n, (f, c) in enumerate(zip(elites.fitness, scores.extra[:, 0], strict=True))
+            ]
+            folder.write_table("costs.csv", rows)
+            folder.write("front.png", style.png(curves.front_figure(elites.fitness, scores.extra[:, 0])))
+
+
+@contextmanager
+def _saving(checkpoint: Checkpoint, record: Recorded) -> Iterator[None]:
+    """Also when the user's function fails, unless that left the algorithm halfway through a change."""
+    try:
+        yield
+    except InputError as error:
+        if checkpoint.metrics and not record.is_being_told:
+            checkpoint.save()
+        raise InputError(
+            f"{error}. Once that is mended, go on with: evorobo resume {checkpoint.folder.path} --code FILE.py:NAME"
+        ) from error
+    checkpoint.save()

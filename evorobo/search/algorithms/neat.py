@@ -1,0 +1,114 @@
+"""NEAT's population (Stanley and Miikkulainen, 2002): species share their fitness, so that new structure lives on."""
+
+from typing import Literal, Protocol, runtime_checkable
+
+import numpy as np
+from pydantic import Field
+
+from evorobo.errors import InputError
+from evorobo.search.base import Algorithm, Array, Elites, Genomes, Indices, Scores
+from evorobo.search.novelty import NoveltyArchive, NoveltySettings
+from evorobo.search.pool import Pool
+from evorobo.search.space import Arena, Recipe, Space
+
+THRESHOLD_STEP, INTERSPECIES, LEAST_FOR_CHAMPION = 1.08, 0.001, 5
+
+
+@runtime_checkable
+class Graphs(Space, Protocol):
+    def distances(self, genomes: Genomes, other: Genomes) -> Array:
+        """From each of the genomes to one other."""
+
+
+class NeatRecipe(Recipe, NoveltySettings):
+    population: int = Field(150, ge=2, le=100_000)
+    objective: Literal["fitness", "novelty"] = "fitness"
+    species: int = Field(10, ge=1, le=1000)  # The threshold of compatibility moves until there are about so many.
+    stagnation: int = Field(15, ge=1)  # Generations without a gain, after which a species has no more children.
+    survival: float = Field(0.2, gt=0, le=1)  # The share of each species that breeds.
+
+    def build(self, arena: Arena) -> "Neat":
+        if not isinstance(arena.space, Graphs):
+            raise InputError("the algorithm neat needs the brain neat or hyperneat, whose genomes are graphs")
+        return Neat(self, arena.space)
+
+
+class Neat(Algorithm):
+    saves = "pool", "merits", "labels", "representatives", "records", "idle", "threshold", "archive"
+
+    def __init__(self, recipe: NeatRecipe, space: Graphs) -> None:
+        self.recipe, self.space, self.batch_size, self.archive = (
+            recipe,
+            space,
+            recipe.population,
+            NoveltyArchive(recipe),
+        )
+        self.pool, self.threshold = Pool(), 1.0
+        self.merits: Array = np.zeros(0)  # These two have an entry for each member,
+        self.labels: Indices = np.zeros(0, int)
+        self.representatives: Genomes = np.zeros((0, space.genes), np.float32)  # and these three for each species.
+        self.records: Array = np.zeros(0)
+        self.idle: Indices = np.zeros(0, int)
+
+    def ask(self, count: int, rng: np.random.Generator) -> Genomes:
+        self.rng = rng
+        if not self.pool.size:
+            return self.space.random(count, rng)
+        champions, couples = [], []
+        for species, brood in enumerate(self._broods(count)):
+            members = np.flatnonzero(self.labels == species)
+            members = members[np.argsort(-self.merits[members], kind="stable")]
+            if keeps_champion := bool(brood and len(members) >= LEAST_FOR_CHAMPION):
+                champions.append(members[0])
+            couples.append(
+                rng.choice(members[: 1 + int(self.recipe.survival * len(members))], (brood - keeps_champion, 2))
+            )
+        pairs = np.concatenate(couples)
+        strangers = rng.random(len(pairs)) < INTERSPECIES
+        pairs[strangers, 1] = rng.integers(self.pool.size, size=strangers.sum())
+        fitter, other = np.take_along_axis(pairs, np.argsort(-self.merits[pairs], axis=1, kind="stable"), axis=1).T
+        genomes = self.pool.genomes
+        return np.concatenate(
+            [genomes[np.array(champions, int)], self.space.vary(genomes[fitter], genomes[other], rng)]
+        )
+
+    def _broods(self, count: int) -> Indices:
+        """In proportion to each species' mean merit. The best species never counts as stagnant."""
+        shares = np.bincount(self.labels, self.merits - self.merits.min() + 1e-12) / np.bincount(self.labels)
+        is_alive = self.idle < self.recipe.stagnation
+        is_alive[self.labels[self.merits.argmax()]] = True
+        edges = np.round(count * np.cumsum(shares * is_alive) / (shares @ is_alive)).astype(int)
+        return np.diff(edges, prepend=0)
+
+    def tell(self, genomes: Genomes, scores: Scores) -> None:
+        pool = Pool.of(genomes, scores)
+        if not pool.size:
+            return
+        self.pool, self.merits = pool, pool.fitness.astype(float)
+        if self.recipe.objective == "novelty":
+            self.merits = self.archive.judge(pool)[0]
+            self.archive.remember(pool, self.merits)
+        present, self.labels = np.unique(self._speciate(pool.genomes), return_inverse=True)
+        members = [np.flatnonzero(self.labels == species) for species in range(len(present))]
+        bests = np.array([self.merits[each].max() for each in members])
+        records, idle = (
+            np.r_[self.records, np.full(pool.size, -np.inf)][present],
+            np.r_[self.idle, np.zeros(pool.size, int)][present],
+        )
+        # Novelty fades as the archive grows, so it sets no record to beat.
+        self.idle = np.where((bests > records) | (self.recipe.objective == "novelty"), 0, idle + 1)
+        self.records = np.maximum(records, bests)
+        self.representatives = pool.genomes[[self.rng.choice(each) for each in members]]
+        self.threshold *= THRESHOLD_STEP ** float(np.sign(len(present) - self.recipe.species))
+
+    def _speciate(self, genomes: Genomes) -> Indices:
+        """Each joins the first species that it is compatible with, or else founds one."""
+        labels, waiting, species = np.zeros(len(genomes), int), np.arange(len(genomes)), 0
+        while len(waiting):
+            like = self.representatives[species] if species < len(self.representatives) else genomes[waiting[0]]
+            joins = self.space.distances(genomes[waiting], like) <= self.threshold
+            labels[waiting[joins]], waiting, species = species, waiting[~joins], species + 1
+        return labels
+
+    def elites(self) -> Elites:
+        return self.pool.plus(self.archive.past).elites()

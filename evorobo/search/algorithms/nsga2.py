@@ -1,0 +1,104 @@
+"""NSGA-II (Deb, Pratap, Agarwal and Meyarivan, 2002), and through its objectives two kinds of novelty search."""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+from scipy.spatial.distance import cdist
+
+from evorobo.search import pareto, selection
+from evorobo.search.base import Algorithm, Array, Elites, Genomes, Indices, Scores
+from evorobo.search.novelty import NoveltyArchive, NoveltySettings
+from evorobo.search.pool import Pool
+from evorobo.search.space import Arena, Space, Vary, Varying, Vectors
+
+Objective = Literal["fitness", "cost", "diversity", "novelty", "local-fitness"]
+
+
+class Nsga2Recipe(Varying, NoveltySettings):
+    population: int = Field(100, ge=2, le=5000)
+    objectives: tuple[Objective, ...] = Field(("fitness", "cost"), min_length=1)
+
+    def extra(self) -> str | None:
+        return "cost" if "cost" in self.objectives else None
+
+    def build(self, arena: Arena) -> "Nsga2":
+        is_default = isinstance(arena.space, Vectors) and not (self.variation or self.sigma)
+        return Nsga2(self, arena.space, (Varying(variation="sbx") if is_default else self).operator(arena.space))
+
+
+class NoveltyRecipe(Nsga2Recipe):
+    objectives: tuple[Objective, ...] = Field(("novelty",), min_length=1)
+
+
+class LocalCompetitionRecipe(Nsga2Recipe):
+    """Lehman and Stanley (2011): a gait need only be fitter than those that are like it."""
+
+    objectives: tuple[Objective, ...] = Field(("novelty", "local-fitness"), min_length=1)
+
+
+class ParetoSearch(Algorithm):
+    """Parents and children compete together. The population is kept best first."""
+
+    saves: ClassVar[tuple[str, ...]] = ("pool",)
+
+    def __init__(self, size: int, space: Space, vary: Vary) -> None:
+        self.batch_size, self.space, self.vary, self.pool = size, space, vary, Pool()
+
+    def objectives(self, pool: Pool) -> Array:
+        """A row for each member. Higher is better."""
+        raise NotImplementedError
+
+    def ask(self, count: int, rng: np.random.Generator) -> Genomes:
+        if not self.pool.size:
+            return self.space.random(count, rng)
+        winners = selection.tournament(-np.arange(self.pool.size, dtype=float), 2 * count, rng).reshape(2, count)
+        parents, mates = self.pool.genomes[winners]
+        return self.vary(parents, mates, rng)
+
+    def _survivors(self, pool: Pool) -> Indices:
+        return pareto.ranked(self.objectives(pool))[: self.batch_size] if pool.size else np.zeros(0, int)
+
+    def contenders(self, scores: Scores) -> Indices:
+        new = Pool.of(np.zeros((len(scores.fitness), self.space.genes), np.float32), scores)
+        survivors = self._survivors(self.pool.plus(new)) - self.pool.size
+        return scores.valid[np.sort(survivors[survivors >= 0])]
+
+    def tell(self, genomes: Genomes, scores: Scores) -> None:
+        pool = self.pool.plus(Pool.of(genomes, scores))
+        self.pool = pool.take(self._survivors(pool))
+
+    def elites(self) -> Elites:
+        return self.pool.elites()
+
+
+class Nsga2(ParetoSearch):
+    saves = "pool", "archive"
+
+    def __init__(self, recipe: Nsga2Recipe, space: Space, vary: Vary) -> None:
+        super().__init__(recipe.population, space, vary)
+        self.names, self.archive = recipe.objectives, NoveltyArchive(recipe)
+        self.seeks_novelty = bool({"novelty", "local-fitness"} & set(self.names))
+
+    def objectives(self, pool: Pool) -> Array:
+        columns = {"fitness": pool.fitness}
+        if "cost" in self.names:
+            columns["cost"] = -pool.extra[:, 0]
+        if "diversity" in self.names:  # Mouret and Doncieux (2012): the mean distance to the others.
+            columns["diversity"] = cdist(pool.descriptors, pool.descriptors).mean(axis=1)
+        if self.seeks_novelty:
+            columns["novelty"], columns["local-fitness"] = self.archive.judge(pool)
+        return np.column_stack([columns[name] for name in self.names])
+
+    def contenders(self, scores: Scores) -> Indices:
+        """Any novel one may be archived."""
+        return scores.valid if self.seeks_novelty else super().contenders(scores)
+
+    def tell(self, genomes: Genomes, scores: Scores) -> None:
+        super().tell(genomes, scores)
+        if self.seeks_novelty:
+            new = Pool.of(genomes, scores)
+            self.archive.remember(new, self.archive.judge(new)[0])
+
+    def elites(self) -> Elites:
+        return self.pool.plus(self.archive.past).elites()

@@ -1,0 +1,118 @@
+"""Searches that keep a distribution and no population: random search, an evolution strategy, and CMA-ES."""
+
+from typing import ClassVar
+
+import numpy as np
+from pydantic import Field
+from scipy.stats import rankdata
+
+from evorobo.search.base import Algorithm, Array, Elites, Genomes, Indices, Scores
+from evorobo.search.cma import MAX_GENES, Cma, folded
+from evorobo.search.pool import Pool
+from evorobo.search.space import Arena, Recipe
+from evorobo.settings import Count
+
+KEPT = 20
+
+
+class Sampler(Algorithm):
+    """Hands over the best that it has seen."""
+
+    saves: ClassVar[tuple[str, ...]] = ("best",)
+
+    def __init__(self, batch_size: int) -> None:
+        self.batch_size, self.best = batch_size, Pool()
+
+    def tell(self, genomes: Genomes, scores: Scores) -> None:
+        self.best = self.best.plus(Pool.of(genomes, scores)).best(KEPT)
+        self.learn(np.nan_to_num(scores.fitness.astype(float), nan=-np.inf))
+
+    def learn(self, fitness: Array) -> None:
+        """From the last batch, in which a void episode ranks last."""
+
+    def elites(self) -> Elites:
+        return self.best.elites()
+
+
+class RandomRecipe(Recipe):
+    batch_size: Count = Field(256, ge=1, le=10**6)
+
+    def build(self, arena: Arena) -> "RandomSearch":
+        return RandomSearch(self, arena)
+
+
+class RandomSearch(Sampler):
+    def __init__(self, recipe: RandomRecipe, arena: Arena) -> None:
+        super().__init__(recipe.batch_size)
+        self.space = arena.space
+
+    def ask(self, count: int, rng: np.random.Generator) -> Genomes:
+        return self.space.random(count, rng)
+
+    def contenders(self, scores: Scores) -> Indices:
+        return scores.valid[
+            scores.fitness[scores.valid] > (self.best.fitness[-1] if self.best.size == KEPT else -np.inf)
+        ]
+
+
+class StrategyRecipe(Recipe):
+    population: int = Field(64, ge=2, le=10**6, multiple_of=2)
+    sigma: float = Field(0.1, gt=0)  # These two are in spreads.
+    learning_rate: float = Field(0.05, gt=0)
+
+    def build(self, arena: Arena) -> "EvolutionStrategy":
+        return EvolutionStrategy(self, arena)
+
+
+class EvolutionStrategy(Sampler):
+    """That of Salimans, Ho, Chen, Sidor and Sutskever (2017): mirrored samples, centred ranks, and Adam."""
+
+    saves = "best", "mean", "momentum", "power", "generation"
+
+    def __init__(self, recipe: StrategyRecipe, arena: Arena) -> None:
+        super().__init__(recipe.population)
+        space = arena.vectors("an evolution strategy")
+        self.sigma, self.rate, self.generation = recipe.sigma * space.spread, recipe.learning_rate * space.spread, 0
+        self.mean: Array = np.full(space.genes, 0.5)
+        self.momentum, self.power = np.zeros(space.genes), np.zeros(space.genes)
+
+    def ask(self, count: int, rng: np.random.Generator) -> Genomes:
+        half = rng.standard_normal((count // 2, len(self.mean)))
+        self.noise = np.r_[half, -half]
+        return folded(self.mean + self.sigma * self.noise)
+
+    def learn(self, fitness: Array) -> None:
+        gradient = (rankdata(fitness) - (len(fitness) + 1) / 2) @ self.noise / len(fitness) ** 2
+        self.generation += 1
+        self.momentum, self.power = 0.9 * self.momentum + 0.1 * gradient, 0.999 * self.power + 0.001 * gradient**2
+        step = self.momentum / (1 - 0.9**self.generation) / (np.sqrt(self.power / (1 - 0.999**self.generation)) + 1e-12)
+        self.mean = self.mean + self.rate * step
+
+
+class CmaEsRecipe(Recipe):
+    population: int | None = Field(None, ge=4, le=10**5)  # By default 4 + 3 ln(genes).
+    sigma: float = Field(0.25, gt=0)  # In spreads.
+
+    def build(self, arena: Arena) -> "CmaEs":
+        return CmaEs(self, arena)
+
+
+class CmaEs(Sampler):
+    """With the active update. Once it has converged, it starts again from a random genome."""
+
+    saves = "best", "cma"
+
+    def __init__(self, recipe: CmaEsRecipe, arena: Arena) -> None:
+        self.space = arena.vectors("CMA-ES", MAX_GENES)
+        super().__init__(recipe.population or 4 + int(3 * np.log(self.space.genes)))
+        self.sigma = recipe.sigma * self.space.spread
+        self.cma = Cma(np.full(self.space.genes, 0.5), self.sigma, active=True)
+
+    def ask(self, count: int, rng: np.random.Generator) -> Genomes:
+        self.rng, self.points = rng, self.cma.sample(count, rng)
+        return folded(self.points)
+
+    def learn(self, fitness: Array) -> None:
+        self.cma.update(self.points[np.argsort(-fitness, kind="stable")], len(fitness) // 2)
+        if self.cma.is_spent(fitness):
+            self.cma.restart(self.space.random(1, self.rng)[0], self.sigma)

@@ -1,0 +1,26 @@
+"""Ways to pick parents. Each takes the population's merits, of which higher is better, and gives places in it."""
+
+import numpy as np
+from numpy.random import Generator
+
+from evorobo.search.base import Array, Indices
+
+
+def tournament(merit: Array, count: int, rng: Generator, size: int = 2) -> Indices:
+    rivals = rng.integers(len(merit), size=(count, size))
+    return np.asarray(rivals[np.arange(count), merit[rivals].argmax(axis=1)])
+
+
+def rank(merit: Array, count: int, rng: Generator) -> Indices:
+    """With chances that rise in equal steps from the worst to the best."""
+    return roulette(np.argsort(np.argsort(merit, kind="stable")) + 1.0, count, rng, floor=0.0)
+
+
+def roulette(merit: Array, count: int, rng: Generator, floor: float | None = None) -> Indices:
+    """In proportion to the merit above a floor, which by default is the worst."""
+    weights = np.asarray(merit - (merit.min() if floor is None else floor), float)
+    return rng.choice(len(merit), count, p=weights / weights.sum() if weights.any() else None)
+
+
+def truncation(merit: Array, count: int, rng: Generator, share: float = 0.25) -> Indices:
+    return rng.choice(np.argsort(-merit, kind="stable")[: max(1, round(share * len(merit)))], count)

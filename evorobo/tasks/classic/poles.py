@@ -1,0 +1,84 @@
+"""Two poles on one cart (Wieland, 1991), with the constants of Gomez, Schmidhuber and Miikkulainen (2008)."""
+
+import math
+
+import numpy as np
+from pydantic import Field
+
+from evorobo.brains import Floats
+from evorobo.brains.embodied import Ports
+from evorobo.brains.neurons import Net, fire
+from evorobo.robot import Array
+from evorobo.search import Genomes
+from evorobo.settings import Count
+from evorobo.simd import cached_kernel, inline
+from evorobo.tasks.classic.base import Control, Outcomes, columns
+
+CART, MASSES, HALF_LENGTHS, HINGE_FRICTION, GRAVITY = 1.0, (0.1, 0.01), (0.5, 0.05), 2e-6, 9.8
+FORCE, TRACK, FALLEN, FIRST_LEAN, DT = 10.0, 2.4, math.radians(36), math.radians(4.5), 0.01
+SCALES = 4.8, 0.52, 0.52, 2.0, 2.0, 2.0  # The state is the cart's place, the poles' angles, and their three speeds.
+
+
+class DoublePole(Control):
+    """The fitness is the share of the steps for which both poles stay up and the cart on its track."""
+
+    labels = "the cart's last place", "the long pole's last angle"
+    ports, extras, target = Ports.in_rows(6, 1), ("cost",), 1.0
+    steps: Count = Field(100_000, ge=1, le=10**7)  # Of 0.02 s.
+
+    def outcomes(self, net: Net, genomes: Genomes) -> Outcomes:
+        results = np.zeros((len(genomes), 4))
+        _balance(*columns(net, genomes), self.steps, np.zeros((6, 6)), results)
+        descriptors = 0.5 + results[:, 1:3] / (2 * TRACK, 2 * FALLEN)
+        return {"fitness": results[:, 0] / self.steps, "descriptors": descriptors, "cost": results[:, 3]}
+
+
+class BlindDoublePole(DoublePole):
+    """The network gets no speeds, so it needs a memory."""
+
+    ports = Ports.in_rows(3, 1)
+
+
+@inline
+def _rates(state: Array, force: float, rates: Array) -> None:
+    push, inertia = force, CART
+    for pole in range(2):
+        mass, half, spin = MASSES[pole], HALF_LENGTHS[pole], state[4 + pole]
+        sine, cosine = math.sin(state[1 + pole]), math.cos(state[1 + pole])
+        falling = GRAVITY * sine - HINGE_FRICTION * spin / (mass * half)
+        push += mass * (half * spin * spin * sine - 0.75 * cosine * falling)
+        inertia += mass * (1 - 0.75 * cosine * cosine)
+        rates[1 + pole], rates[4 + pole] = cosine, falling
+    rates[0], rates[3] = state[3], push / inertia
+    for pole in range(2):
+        rates[4 + pole] = 0.75 * (rates[4 + pole] - rates[3] * rates[1 + pole]) / HALF_LENGTHS[pole]
+        rates[1 + pole] = state[4 + pole]
+
+
+@cached_kernel
+def runge_kutta(work: Array, force: float) -> None:
+    """Moves the state in row 0 on by DT. The other five rows are scratch."""
+    state, trial = work[0], work[1]
+    for stage in range(4):
+        for i in range(6):
+            trial[i] = state[i] + (DT * (0.0, 0.5, 0.5, 1.0)[stage] * work[1 + stage, i] if stage else 0.0)
+        _rates(trial, force, work[2 + stage])
+    for i in range(6):
+        state[i] += DT / 6 * (work[2, i] + 2 * work[3, i] + 2 * work[4, i] + work[5, i])
+
+
+@cached_kernel
+def _balance(wiring: Floats, parameters: Floats, memory: Floats, steps: int, work: Array, results: Array) -> None:
+    inputs, state = int(wiring[0, 0]), work[0]
+    for n in range(len(parameters)):
+        memory[:] = state[:] = 0.0
+        state[1], step, effort = FIRST_LEAN, 0, 0.0
+        while step < steps and abs(state[0]) < TRACK and abs(state[1]) < FALLEN and abs(state[2]) < FALLEN:
+            for i in range(inputs):
+                memory[i, 0] = state[i] / SCALES[i]
+            fire(step, wiring, parameters[n], memory)
+            force = FORCE * memory[inputs + int(wiring[0, 1]) - 1, 0]
+            runge_kutta(work, force)
+            runge_kutta(work, force)
+            step, effort = step + 1, effort + abs(force)
+        results[n, 0], results[n, 1], results[n, 2], results[n, 3] = step, state[0], state[1], effort / step
