@@ -9,6 +9,7 @@ from builders import SMALL_METHODS
 
 from evorobo.encodings import Kit
 from evorobo.jobs import api
+from evorobo.jobs.base import Runner
 from evorobo.jobs.kinds import parse_job
 from evorobo.robot.notes import RobotNotes
 
@@ -17,6 +18,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SMALL = {
     "repertoire": {"evaluations": 300, "confirm": {"random": 1, "best": 1}, "episode": {"seconds": 0.2}},
     "recovery": {"trials": 2} | SMALL_METHODS,
+    "search": {"evaluations": 300, "confirm": 1, "pictures": False},
     "evolution": {"evaluations": 8, "pictures": False, "finals": {"finalists": 1, "fresh_episodes": 1, "seconds": 1}},
 }
 
@@ -43,6 +45,7 @@ def test_toml_examples_are_valid():
     )
     assert Kit.parse(kit) == Kit()
     assert parse_job(experiment).evaluations == 200_000
+    assert parse_job(tomllib.loads(*blocks(ROOT / "docs/search.md", "toml"))).gather(Runner(1, False))
     assert RobotNotes.parse(notes).legs
 
 

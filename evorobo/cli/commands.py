@@ -160,7 +160,9 @@ def evolve(
     ] = None,
     learning: Annotated[str | None, Option(metavar="N", help="Episodes for each creature. Default: 96.")] = None,
     inheritance: Annotated[str | None, Option(metavar="lamarck|baldwin", help="Default: lamarck.")] = None,
-    search: Annotated[str | None, Option(metavar="map-elites|generational", help="Default: map-elites.")] = None,
+    search: Annotated[
+        str | None, Option(metavar="NAME", help="map-elites, the default; generational or nsga2.")
+    ] = None,
     modules: Annotated[str | None, Option(metavar="KIT.toml", help="Another kit of modules.")] = None,
     start: Annotated[str | None, Option(metavar="PATH", help="An earlier run, or a JSON file of genomes.")] = None,
     terrain: Terrain = None,

@@ -1,10 +1,11 @@
 """Who survives and who breeds, among individuals that are known only by their numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from evorobo.search import pareto, selection
 from evorobo.search.archive import Archive, Grid
 from evorobo.search.base import Scores
 
@@ -70,5 +71,27 @@ class ProtectedYoung:
         return [member.number for member in self.members]
 
     def parents(self, count: int, rng: np.random.Generator) -> list[int]:
-        """By tournaments of two."""
-        return [self.members[n].number for n in rng.integers(len(self.members), size=(count, 2)).min(axis=1)]
+        return _by_tournaments(self.members, count, rng)
+
+
+class LightAndFit:
+    """NSGA-II on fitness and mass."""
+
+    def __init__(self, size: int, mass: Callable[[int], float]) -> None:
+        self.size, self.mass = size, mass
+        self.members: list[Member] = []  # Best first, by front and by room.
+
+    def add(self, members: Sequence[Member]) -> None:
+        if everyone := [*self.members, *members]:
+            objectives = np.array([(member.fitness, -self.mass(member.number)) for member in everyone])
+            self.members = [everyone[n] for n in pareto.ranked(objectives)[: self.size]]
+
+    def survivors(self) -> list[int]:
+        return [member.number for member in sorted(self.members, key=lambda member: -member.fitness)]
+
+    def parents(self, count: int, rng: np.random.Generator) -> list[int]:
+        return _by_tournaments(self.members, count, rng)
+
+
+def _by_tournaments(best_first: Sequence[Member], count: int, rng: np.random.Generator) -> list[int]:
+    return [best_first[n].number for n in selection.tournament(-np.arange(len(best_first), dtype=float), count, rng)]

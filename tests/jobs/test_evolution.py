@@ -55,7 +55,12 @@ def test_the_champion_walks_in_pybullet_and_the_records_add_up(evolved):
 
 @pytest.mark.parametrize(
     ("body", "brain", "search"),
-    [("cppn", "hyperneat", "generational"), ("tree", "neural", "map-elites"), ("sims", "cpg-feedback", "generational")],
+    [
+        ("cppn", "hyperneat", "generational"),
+        ("tree", "neural", "map-elites"),
+        ("grammar", "cpg", "nsga2"),
+        ("sims", "cpg-feedback", "generational"),
+    ],
 )
 def test_resuming_is_exact_with_any_workers(tmp_path, monkeypatch, body, brain, search):
     settings = TINY | {"body": body, "brain": brain, "search": search, "evaluations": 160}

@@ -99,5 +99,10 @@ def test_seeds_give_medians_of_separate_runs(tmp_path):
     runs = [evorobo.load(result.folder / f"seed-{seed}") for seed in (5, 6, 7)]
     low, median, high = sorted(run.summary["best_m"] for run in runs)
     assert low < high
-    assert result.summary["figures"]["best_m"] == {"median": median, "low": low, "high": high}
+    assert result.summary["figures"]["best_m"] == {
+        "median": median,
+        "low": low,
+        "high": high,
+        "mean": pytest.approx((low + median + high) / 3),
+    }
     assert_same(runs[1], evorobo.repertoire(out=tmp_path / "one", seed=6, **settings))

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from evorobo.search import pareto
+from evorobo.search.populations import LightAndFit, Member
 
 
 @given(arrays(float, st.tuples(st.integers(1, 30), st.integers(1, 3)), elements=st.integers(0, 4)))
@@ -17,3 +18,9 @@ def test_a_front_is_one_past_the_last_that_dominates_it(objectives):
 def test_the_ends_of_a_front_come_first_and_its_crowded_middle_last():
     objectives = np.array([[0, 0], [0, 10], [1, 9], [2, 8], [6, 4], [10, 0]], float)
     assert list(pareto.ranked(objectives)) == [1, 5, 4, 3, 2, 0]
+
+
+def test_a_light_body_survives_beside_a_fast_one():
+    population = LightAndFit(2, [3.0, 2.0, 1.0].__getitem__)
+    population.add([Member(number, fitness, (), 0) for number, fitness in enumerate((0.9, 0.1, 0.2))])
+    assert population.survivors() == [0, 2]

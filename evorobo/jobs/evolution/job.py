@@ -25,7 +25,6 @@ from evorobo.physics import ENGINES, Episode
 from evorobo.robot import Steps, World
 from evorobo.robot.files import robot_files
 from evorobo.search import Grid
-from evorobo.search.populations import Niches, Population, ProtectedYoung
 from evorobo.settings import Count, read_toml
 from evorobo.store import Files, RunFolder, Summary
 from evorobo.store.creatures import CREATURES, CreatureBook
@@ -52,10 +51,10 @@ class EvolutionJob(Job):
     engine: Literal["lanes", "bullet"] = "lanes"
     learning: Count | None = Field(None, ge=1, le=10**5)  # Episodes for each creature.
     inheritance: Literal["lamarck", "baldwin"] = "lamarck"
-    search: Literal["map-elites", "generational"] = "map-elites"
+    search: Literal["map-elites", "generational", "nsga2"] = "map-elites"
     descriptors: tuple[Trait, Trait] = ("size", "limbs")
     bins: int = Field(6, ge=2, le=20)
-    population: int = Field(32, ge=2, le=1000)  # Of the generational search.
+    population: int = Field(32, ge=2, le=1000)  # Of the searches that have no niches.
     founders: int = Field(64, ge=1, le=10**5)
     batch_size: Count | None = Field(None, ge=1, le=10**4)
     start: str | None = None
@@ -112,11 +111,18 @@ class EvolutionJob(Job):
 
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
         habitat, grid = self.habitat(runner), Grid(len(self.descriptors), self.bins)
-        population: Population = Niches(grid) if self.search == "map-elites" else ProtectedYoung(self.population)
-        lineage = Lineage(CreatureBook(folder.path / CREATURES), population, self.descriptors, grid)
+        lineage = Lineage(
+            CreatureBook(folder.path / CREATURES), self.kit, self.search, self.population, self.descriptors, grid
+        )
         if self._episodes(lineage):
             self._search(habitat, lineage, runner)
         folder.write_table(METRICS, lineage.book.generations())
+        survivors = [lineage.measures[number] for number in lineage.population.survivors()]
+        rows = [
+            {"creature": row["number"], "fitness": row["fitness"], "mass_kg": lineage.mass(row["number"])}
+            for row in survivors
+        ]
+        folder.write_table("survivors.csv", rows)
         finalists = lineage.finalists(self.finals.finalists)
         if not finalists:
             raise InputError(f"no creature has a fitness: every episode blew up, or {self.fitness} gave only NaN")

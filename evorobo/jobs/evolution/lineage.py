@@ -5,19 +5,35 @@ from itertools import groupby
 
 import numpy as np
 
+from evorobo.encodings import Kit
 from evorobo.encodings.creature import Genome
 from evorobo.encodings.morphology import Trait
 from evorobo.jobs.evolution.life import Birth
 from evorobo.search import Grid
-from evorobo.search.populations import Member, Population
+from evorobo.search.populations import LightAndFit, Member, Niches, Population, ProtectedYoung
 from evorobo.store.creatures import TRAITS, Creature, CreatureBook, Record
 
 FINALISTS_PER_NICHE = 2
 
 
 class Lineage:
-    def __init__(self, book: CreatureBook, population: Population, descriptors: Sequence[Trait], grid: Grid) -> None:
-        self.book, self.population, self.descriptors, self.grid = book, population, descriptors, grid
+    def __init__(
+        self, book: CreatureBook, kit: Kit, search: str, size: int, descriptors: Sequence[Trait], grid: Grid
+    ) -> None:
+        populations: dict[str, Population] = {
+            "map-elites": Niches(grid),
+            "generational": ProtectedYoung(size),
+            "nsga2": LightAndFit(size, self.mass),
+        }
+        self.book, self.kit, self.population, self.descriptors, self.grid = (
+            book,
+            kit,
+            populations[search],
+            descriptors,
+            grid,
+        )
+        self.newborn: dict[int, Creature] = {}  # Not yet in the book.
+        self.masses: dict[str, float] = {}
         self.measures: list[Record] = []
         self.bodies: set[str] = set()
         self.latest = book.latest()
@@ -35,6 +51,13 @@ class Lineage:
             ]
         )
 
+    def mass(self, number: int) -> float:
+        body = self.measures[number]["body"]
+        if body not in self.masses:
+            creature = self.newborn.get(number) or self.book[number]
+            self.masses[body] = round(creature.genome.body.grown(self.kit).robot.mass, 6)
+        return self.masses[body]
+
     def births(self, episodes: Sequence[int], founders: int, given: Sequence[Genome], seed: int) -> list[Birth]:
         """The next generation, with a creature for each number of episodes. Founders are given, or else random."""
         generation, first = self.latest["generation"] + 1, len(self.measures)
@@ -51,6 +74,7 @@ class Lineage:
         ]
 
     def record(self, creatures: Sequence[Creature], seconds: float) -> None:
+        self.newborn = {creature.number: creature for creature in creatures}
         self._admit([creature.measures() for creature in creatures])
         survivors = [self.measures[number] for number in self.population.survivors()]
         fitness = [row["fitness"] for row in survivors]
