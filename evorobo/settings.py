@@ -9,9 +9,13 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, mo
 
 from evorobo.errors import InputError, unknown
 
+MAX_BYTES, MAX_TOML_BYTES = 250_000_000, 20_000_000
 
-def read_text(path: Path) -> str:
+
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     try:
+        if path.stat().st_size > limit:
+            raise InputError(f"{path} is over the limit of {limit // 10**6} MB for such a file")
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
@@ -21,9 +25,9 @@ def read_text(path: Path) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(read_text(path, MAX_TOML_BYTES))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}") from None
+        raise InputError(f"{path} is damaged, or not valid TOML: {error}") from None
 
 
 def _scientific(value: object) -> object:

@@ -1,8 +1,11 @@
 """Small robots with known answers, and a way to drive them."""
 
+import time
+import tomllib
 from dataclasses import replace
 
 import numpy as np
+import tomli_w
 
 from evorobo.brains import CONTROL_RATE, Cpg
 from evorobo.physics import Rollout
@@ -72,4 +75,33 @@ SMALL_METHODS = {
     **dict.fromkeys(("diagnose", "identify"), SMALL_DIAGNOSIS),
     "randomise": {"episodes": 400, "realities": 2},
     "transfer": {"population": 16, "evaluations": 100},
+}
+
+
+def wait_for(condition, process=None, seconds=200):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert process is None or process.poll() is None, process.communicate()
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+_GAITS = "evaluations = 600, batch_size = 200, episode.seconds = 1, confirm = { random = 2, best = 1 }"
+_SEARCH = 'kind = "search", task = { kind = "maze", noise = 0.01 }, brain = "neat", algorithm = "neat"'
+TINY_JOBS = {
+    name: tomli_w.dumps(tomllib.loads(f"job = {{ {text} }}")["job"])
+    for name, text in {
+        "repertoire": f'kind = "repertoire", {_GAITS}',
+        "evolution": 'kind = "evolution", evaluations = 48, learning = 8, batch_size = 2, founders = 2, '
+        "pictures = false, episode.seconds = 1, finals = { finalists = 2, fresh_episodes = 1, seconds = 1 }",
+        "search": f"{_SEARCH}, evaluations = 600, rescore.repeats = 2, pictures = false",
+        "survey": f'kind = "survey", damages = ["lose:0", "lock:1"], trials = 2, repertoire = {{ {_GAITS} }}',
+        "navigation": 'kind = "navigation", journeys = 1, planning.max_steps = 2, '
+        f'repertoire = {{ descriptor = "position", {_GAITS} }}',
+        "agreement": 'kind = "agreement", robots = [], bodies = 1, body_evaluations = 40, worlds = [{}], '
+        "confirm = { random = 1, best = 1 }",
+        "study": f'kind = "comparison", seeds = 2, first = {{ kind = "repertoire", {_GAITS} }}, '
+        'base = { kind = "recovery", method = "ite", trials = 2, animation = false }, '
+        'sweep.damage = ["lose:0", "lose:1"]',
+    }.items()
 }

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import settings
 
 import evorobo
-from evorobo.physics import ENGINES
+from evorobo.physics import ENGINES, BulletEngine
+from evorobo.physics.bullet.client import HAS_PYBULLET
 from evorobo.robot import load_robot
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
@@ -14,6 +15,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture(params=ENGINES.values(), ids=ENGINES)
 def engine(request):
+    if request.param is BulletEngine and not HAS_PYBULLET:
+        pytest.skip("PyBullet is not installed")
     return request.param
 
 

@@ -9,8 +9,8 @@ from builders import SMALL_METHODS
 
 from evorobo.encodings import Kit
 from evorobo.jobs import api
-from evorobo.jobs.base import Runner
 from evorobo.jobs.kinds import parse_job
+from evorobo.jobs.runner import Runner
 from evorobo.robot.notes import RobotNotes
 
 ROOT = Path(__file__).parents[1]
@@ -32,7 +32,7 @@ def test_python_examples_run(page, tmp_path, monkeypatch, capsys):
     start = api.start
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
-        api, "start", lambda job, settings, *_: start(job, settings | SMALL[job["kind"]], None, 1, False)
+        api, "start", lambda job, settings, *_: start(job, settings | SMALL[job["kind"]], None, Runner(1, False))
     )
     for code in blocks(page, "python"):
         exec(code, {})
@@ -46,6 +46,8 @@ def test_toml_examples_are_valid():
     assert Kit.parse(kit) == Kit()
     assert parse_job(experiment).evaluations == 200_000
     assert parse_job(tomllib.loads(*blocks(ROOT / "docs/search.md", "toml"))).gather(Runner(1, False))
+    for study in blocks(ROOT / "docs/studies.md", "toml"):
+        assert parse_job(tomllib.loads(study)).gather(Runner(1, False))[0].replicates()
     assert RobotNotes.parse(notes).legs
 
 

@@ -16,7 +16,7 @@ from evorobo.search import Algorithm, Arena, Elites, Genomes, MapElitesRecipe, T
 from evorobo.search.loop import offer
 from evorobo.tasks import Challenge, Locomotion, Measure, distance
 from evorobo.tasks.measures import lurched
-from evorobo.tasks.shared import SharedTask
+from evorobo.tasks.shared import Grain, SharedTask
 
 BATCH = 256
 GREEDY = MapElitesRecipe(variation="mixed", fast_parents=0.9, fresh_parents=0.1, margin=0.3)
@@ -52,7 +52,7 @@ class Model:
             strict=self.strict and whole,
             challenges=challenges,
         )
-        return SharedTask(task, LaneEngine, self.workers, partial(self.spread, task.evaluate))
+        return SharedTask(task, Grain.of(LaneEngine), lambda: self.workers, partial(self.spread, task.evaluate))
 
     def some_gaits(self, count: int, rng: np.random.Generator) -> Genomes:
         """The fastest, and as many others from the faster half of the repertoire."""

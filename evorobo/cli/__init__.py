@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from evorobo.cli.commands import app
 from evorobo.errors import InputError
+from evorobo.jobs import stopping
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    stopping.listen()
     try:
         app(arguments, prog_name="evorobo")
     except InputError as error:

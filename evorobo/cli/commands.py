@@ -18,6 +18,7 @@ from evorobo.cli.options import (
     Reality,
     Robot,
     Run,
+    Scheduler,
     Seed,
     Servos,
     Terrain,
@@ -54,12 +55,23 @@ def _report(result: "Result", as_json: bool) -> None:
         f"Saved in {result.folder}" + (f", with {', '.join(pictures)}" if 0 < len(pictures) < 9 else ""),
         file=sys.stderr,
     )
+    if "failed" in result.summary:
+        print(f"Some runs failed. Try them again with: evorobo resume {result.folder}", file=sys.stderr)
+        sys.exit(1)
 
 
-def _run(experiment: str | dict[str, str], settings: dict[str, Any], out: Out, workers: Workers, as_json: Json) -> None:
-    from evorobo.jobs.api import start
+def _run(
+    experiment: str | dict[str, str],
+    settings: dict[str, Any],
+    out: Out,
+    workers: Workers,
+    scheduler: Scheduler,
+    as_json: Json,
+    shard: str | None = None,
+) -> None:
+    from evorobo.jobs.api import runner_for, start
 
-    _report(start(experiment, settings, out, workers), as_json)
+    _report(start(experiment, settings, out, runner_for(workers, True, scheduler, shard)), as_json)
 
 
 @app.command()
@@ -68,11 +80,12 @@ def demo(
     seed: Seed = None,
     out: Out = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     changes: Changes = None,
     as_json: Json = False,
 ) -> None:
     """Build a small repertoire, break a leg, recover, and draw it all."""
-    _run({"kind": "demo"}, _settings(changes, engine=engine, seed=seed), out, workers, as_json)
+    _run({"kind": "demo"}, _settings(changes, engine=engine, seed=seed), out, workers, scheduler, as_json)
 
 
 @app.command()
@@ -87,6 +100,7 @@ def repertoire(
     seed: Seed = None,
     out: Out = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     changes: Changes = None,
     as_json: Json = False,
 ) -> None:
@@ -94,7 +108,7 @@ def repertoire(
     settings = _settings(
         changes, terrain, robot=robot, evaluations=evaluations, descriptor=descriptor, engine=engine, seed=seed
     )
-    _run({"kind": "repertoire"}, settings, out, workers, as_json)
+    _run({"kind": "repertoire"}, settings, out, workers, scheduler, as_json)
 
 
 @app.command()
@@ -122,13 +136,14 @@ def recover(
     seed: Seed = None,
     out: Out = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     changes: Changes = None,
     as_json: Json = False,
 ) -> None:
     """Find a gait that works, by trials on a damaged robot in PyBullet or on a real one."""
     robot = _settings(None, damage=damage, trial=trial, manual=manual, servos=servos)
     settings = robot | _settings(changes, None, reality, run=run, method=method, trials=trials, noise=noise, seed=seed)
-    _run({"kind": "recovery"}, settings, out, workers, as_json)
+    _run({"kind": "recovery"}, settings, out, workers, scheduler, as_json)
 
 
 @app.command()
@@ -139,12 +154,13 @@ def navigate(
     seed: Seed = None,
     out: Out = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     changes: Changes = None,
     as_json: Json = False,
 ) -> None:
     """Steer a damaged robot to a goal past obstacles, with a repertoire of positions."""
     settings = _settings(changes, None, reality, run=run, damages=[damage or []], seed=seed)
-    _run({"kind": "navigation"}, settings, out, workers, as_json)
+    _run({"kind": "navigation"}, settings, out, workers, scheduler, as_json)
 
 
 @app.command()
@@ -170,6 +186,7 @@ def evolve(
     seed: Seed = None,
     out: Out = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     changes: Changes = None,
     as_json: Json = False,
 ) -> None:
@@ -177,7 +194,7 @@ def evolve(
     creatures = _settings(None, body=body, brain=brain, learning=learning, inheritance=inheritance, modules=modules)
     budget = _settings(None, evaluations=evaluations, minutes=minutes, search=search, start=start)
     settings = creatures | budget | _settings(changes, terrain, fitness=fitness, engine=engine, seed=seed)
-    _run({"kind": "evolution"}, settings, out, workers, as_json)
+    _run({"kind": "evolution"}, settings, out, workers, scheduler, as_json)
 
 
 @app.command()
@@ -201,12 +218,13 @@ def solve(
     seed: Seed = None,
     out: Out = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     changes: Changes = None,
     as_json: Json = False,
 ) -> None:
     """Run any algorithm on any task."""
     job = _settings(None, kind="search", task=task, algorithm=algorithm or "map-elites", brain=brain)
-    _run(job, _settings(changes, evaluations=evaluations, seed=seed), out, workers, as_json)
+    _run(job, _settings(changes, evaluations=evaluations, seed=seed), out, workers, scheduler, as_json)
 
 
 @app.command()
@@ -256,15 +274,19 @@ def check(
 def run(
     experiment: Annotated[str, Argument(help="An experiment file, or the name of a shipped one.", show_default=False)],
     seeds: Annotated[int | None, Option(metavar="N", help="Repeat with N seeds; give medians and intervals.")] = None,
+    shard: Annotated[
+        str | None, Option(metavar="I/N", help="Run one of N parts of a study, as in a job array.")
+    ] = None,
     engine: Engine = None,
     seed: Seed = None,
     out: Out = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     changes: Changes = None,
     as_json: Json = False,
 ) -> None:
     """Run an experiment file."""
-    _run(experiment, _settings(changes, seeds=seeds, engine=engine, seed=seed), out, workers, as_json)
+    _run(experiment, _settings(changes, seeds=seeds, engine=engine, seed=seed), out, workers, scheduler, as_json, shard)
 
 
 @app.command()
@@ -276,6 +298,7 @@ def resume(
     trial: Annotated[str | None, Option(metavar="FILE.py:NAME", help="Your robot's function, likewise.")] = None,
     code: Code = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Go on with a run that was stopped, or extend one."""
@@ -288,6 +311,7 @@ def resume(
             trial=trial,
             code=code or (),
             workers=workers,
+            scheduler=scheduler,
         ),
         as_json,
     )
@@ -310,10 +334,28 @@ def replay(
     show({"files": [str(evorobo.replay(run, out=out, workers=workers, **settings).path)]}, as_json)
 
 
+@app.command("import")
+def import_(
+    source: Annotated[Path, Argument(help="A repertoire with an elite a line.", show_default=False)],
+    layout: Annotated[str, Option("--format", metavar="ite|pymap-elites")],
+    robot: Annotated[str | None, Option(metavar="NAME", help="The robot that it is for. Default: hexapod.")] = None,
+    distances: Annotated[str | None, Option(metavar="stored|simulated", help="Default: stored.")] = None,
+    seed: Seed = None,
+    out: Out = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Take in another program's repertoire, with every elite, as a run."""
+    settings = _settings(changes, source=source, layout=layout, robot=robot, distances=distances, seed=seed)
+    _run({"kind": "import"}, settings, out, workers, scheduler, as_json)
+
+
 @app.command()
 def export(
     run: Run,
-    kind: Annotated[str, Option("--format", metavar="urdf|mjcf|stl|player")],
+    kind: Annotated[str, Option("--format", metavar="urdf|mjcf|stl|player|ite|csv")],
     out: Annotated[Path, Option(metavar="PATH", help="A folder, or a new .urdf or .xml file.")],
     creature: Creature = None,
     max_load: Annotated[
@@ -323,7 +365,7 @@ def export(
     servos: Servos = None,
     as_json: Json = False,
 ) -> None:
-    """Write a run's robot for other tools, or its gaits with a player for the real robot."""
+    """Write a run's robot or gaits for other tools, or with a player for the real robot."""
     files = evorobo.export(run, kind, out, creature=creature, max_load=max_load, servos=servos)
     show({"files": list(map(str, files))}, as_json)
 
@@ -333,12 +375,15 @@ def bench(
     robot: Robot = "hexapod",
     evaluations: Annotated[str | None, Option(metavar="N", help="The size of the timed search. Default: 1e5.")] = None,
     rounds: Annotated[int | None, Option(metavar="N", help="Default: 5.")] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Instead, time the coordinator of this cluster.")
+    ] = None,
     seed: Seed = None,
     as_json: Json = False,
 ) -> None:
     """Time the lane engine, tuned PyBullet and, if installed, MuJoCo, on one core."""
-    from evorobo.jobs.base import Runner
     from evorobo.jobs.bench import Bench
+    from evorobo.jobs.runner import Runner
 
     settings = _settings(None, robot=robot, evaluations=evaluations, rounds=rounds, seed=seed)
-    show(Bench.parse(settings).run(Runner(workers=1, shows_progress=True)), as_json)
+    show(Bench.parse(settings).run(Runner(workers=1, shows_progress=True, scheduler=scheduler)), as_json)

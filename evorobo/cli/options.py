@@ -25,3 +25,4 @@ Reality = Annotated[
 ]
 Servos = Annotated[str | None, Option(metavar="ROBOT.toml", help="Servo ids, signs and zeros. Default: the run's.")]
 Code = Annotated[list[str] | None, Option(metavar="FILE.py:NAME", help="Each part of your own that a search used.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster, with the same result.")]

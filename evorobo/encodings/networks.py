@@ -19,6 +19,10 @@ SLOWEST = 30.0  # A time constant, in steps.
 
 
 class Network(Settings):
+    @property
+    def remembers(self) -> bool:
+        return isinstance(self, Ctrnn | Hebbian) or (isinstance(self, NeatNetwork) and self.recurrent)
+
     def net(self, ports: Ports) -> Net:
         raise NotImplementedError
 

@@ -1,19 +1,20 @@
 """How well gaits found in the lane engine hold in PyBullet, beside how well PyBullet agrees with itself."""
 
 from itertools import product
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 from pydantic import Field
 
-from evorobo.jobs.base import Job, Runner
+from evorobo.jobs.base import Job
 from evorobo.jobs.confirmation import Confirmation, real_distances
 from evorobo.jobs.repertoire import RepertoireJob
+from evorobo.jobs.runner import Runner
 from evorobo.physics import BulletEngine, LaneEngine
 from evorobo.robot import Flat, Rough, World, load_robot
 from evorobo.robot.random_bodies import random_body
 from evorobo.settings import Count
-from evorobo.store import RunFolder, Summary
+from evorobo.store import Files, RunFolder, Summary
 from evorobo.tasks import Challenge
 
 GENERATIONS = 40
@@ -30,6 +31,10 @@ class AgreementJob(Job):
     worlds: tuple[World, ...] = Field((World(terrain=Flat()), World(terrain=Rough())), min_length=1)
     challenges: tuple[Challenge, ...] | None = None
     confirm: Confirmation = Confirmation(random=20, best=5)
+
+    def gather(self, runner: Runner) -> tuple[Self, Files]:
+        BulletEngine.require()
+        return self, {}
 
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
         bodies = [(body, self.seed) for body in range(self.seed * self.bodies, (self.seed + 1) * self.bodies)]

@@ -1,6 +1,7 @@
 """The Python API. Keyword settings are the keys of an experiment file; a table is a dictionary."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -9,12 +10,13 @@ from typing import Any, cast
 from numpy.typing import ArrayLike
 
 from evorobo.errors import InputError
-from evorobo.jobs.base import Job, Runner
+from evorobo.jobs.base import Job
 from evorobo.jobs.evolution.result import EvolutionResult
-from evorobo.jobs.experiment_file import Values, merged, read_experiment
+from evorobo.jobs.experiment_file import Values, merged, read_experiment, read_stored
 from evorobo.jobs.extension import extend
 from evorobo.jobs.kinds import parse_job
-from evorobo.jobs.results import Picture, RecoveryResult, RepertoireResult, Result, SearchResult
+from evorobo.jobs.results import Picture, RecoveryResult, RepertoireResult, Result, SearchResult, ShardResult
+from evorobo.jobs.runner import Runner
 from evorobo.jobs.search.job import SearchJob
 from evorobo.jobs.search.problem import Problem, pose
 from evorobo.jobs.simulation import Simulation
@@ -35,14 +37,16 @@ def run(
     out: Place | None = None,
     workers: int | None = None,
     progress: bool = True,
+    scheduler: str | None = None,
+    shard: str | None = None,
     **settings: Any,
 ) -> Result:
     """Runs a shipped experiment, an experiment file, or the same as a dictionary. `settings` override its keys."""
-    return start(experiment, settings, out, workers, progress)
+    return start(experiment, settings, out, runner_for(workers, progress, scheduler, shard))
 
 
 def repertoire(robot: Place = "hexapod", **settings: Any) -> RepertoireResult:
-    """Builds a repertoire of gaits. Takes `out`, `workers` and `progress` as `run` does, and so do the next five."""
+    """Builds a repertoire of gaits. Like every job, it takes `out`, `workers`, `progress` and `scheduler`."""
     return cast(RepertoireResult, run({"kind": "repertoire"}, robot=robot, **settings))
 
 
@@ -82,6 +86,11 @@ def rescore(folder: Place, *, code: Sequence[Any] = (), workers: int | None = No
     return rescore_run(*_finished(folder), with_labels(settings, runner.user_code), runner)
 
 
+def import_repertoire(source: Place, format: str, **settings: Any) -> RepertoireResult:
+    """Takes in a repertoire in the format "ite" or "pymap-elites". `distances` are "stored", or "simulated" anew."""
+    return cast(RepertoireResult, run({"kind": "import"}, source=source, layout=format, **settings))
+
+
 def demo(**settings: Any) -> Result:
     """A small repertoire, a broken leg and a recovery."""
     return run({"kind": "demo"}, **settings)
@@ -97,9 +106,10 @@ def resume(
     code: Sequence[Any] = (),
     workers: int | None = None,
     progress: bool = True,
+    scheduler: str | None = None,
 ) -> Result:
     """Finishes a run that was stopped, or extends it to a larger total. A run on your own function needs it again."""
-    runner, opened = Runner(worker_count(workers), progress), RunFolder.open(Path(folder))
+    runner, opened = runner_for(workers, progress, scheduler), RunFolder.open(Path(folder))
     with_labels({"fitness": fitness, "trial": trial}, runner.user_code)
     _load(code, runner)
     if evaluations is not None or minutes is not None:
@@ -110,7 +120,7 @@ def resume(
 def load(folder: Place) -> Result:
     """The result of a finished run."""
     opened, job = _finished(folder)
-    return (job.result if job.seeds == 1 else Result)(opened.path)
+    return (Result if job.seeds > 1 else job.result)(opened.path)
 
 
 def simulate(
@@ -136,31 +146,42 @@ def replay(folder: Place, *, out: Place | None = None, workers: int | None = Non
 
 
 def export(folder: Place, format: str, out: Place, **settings: Any) -> list[Path]:
-    """Writes a run as "urdf", "mjcf", "stl" or "player". Settings are `creature`, `max_load` and `servos`."""
+    """Writes a run as urdf, mjcf, stl, player, ite or csv. Settings are `creature`, `max_load` and `servos`."""
     from evorobo.jobs.export import Export
 
     opened, job = _finished(folder)
     return Export.parse(_plain(settings) | {"format": format}).write(opened.path, job, Path(out))
 
 
-def start(
-    experiment: Place | Values, settings: Values, out: Place | None, workers: int | None, progress: bool = True
-) -> Result:
+def runner_for(workers: int | None, progress: bool, scheduler: str | None = None, shard: str | None = None) -> Runner:
+    return Runner(worker_count(workers), progress, {}, scheduler, _shard(shard))
+
+
+def start(experiment: Place | Values, settings: Values, out: Place | None, runner: Runner) -> Result:
     source = "" if isinstance(experiment, dict) else locate("experiment", os.fspath(experiment), ".toml")
     values = experiment if isinstance(experiment, dict) else read_experiment(Path(source))
-    runner = Runner(worker_count(workers), progress)
     job = parse_job(with_labels(merged(values, _plain(settings)), runner.user_code), source)
     return _finish(runner, *runner.start(job, None if out is None else Path(out)))
 
 
 def _finish(runner: Runner, job: Job, folder: RunFolder) -> Result:
     try:
-        runner.finish(job, folder)
-    except KeyboardInterrupt:
+        summary = runner.finish(job, folder)
+    except (KeyboardInterrupt, SystemExit):
         again = ", and your own code as before" if runner.user_code else ""
         print(f"Stopped. Go on with: evorobo resume {folder.path}{again}", file=sys.stderr)
         raise
-    return load(folder.path)
+    return load(folder.path) if folder.has(SUMMARY) else ShardResult(folder.path, summary)
+
+
+def _shard(text: str | None) -> tuple[int, int] | None:
+    """Job arrays count from 0 or from 1, so shard N of N is shard 0."""
+    if text is None:
+        return None
+    match = re.fullmatch(r"\s*(\d+)\s*/\s*([1-9]\d*)\s*", text)
+    if not match or int(match[1]) > int(match[2]):
+        raise InputError(f"cannot read the shard {text!r}; write I/N, such as 3/10")
+    return int(match[1]) % int(match[2]), int(match[2])
 
 
 def _load(code: Sequence[Any], runner: Runner) -> None:
@@ -182,4 +203,4 @@ def _finished(folder: Place) -> tuple[RunFolder, Job]:
 
 
 def _stored_job(folder: RunFolder) -> Job:
-    return parse_job(read_experiment(folder.path / EXPERIMENT), folder.path / EXPERIMENT)
+    return parse_job(read_stored(folder.path), folder.path / EXPERIMENT)

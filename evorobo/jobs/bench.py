@@ -12,17 +12,18 @@ from pydantic import Field
 from evorobo.brains import Brain, Cpg, PeriodicGait
 from evorobo.brains.embodied import Embodied, Ports
 from evorobo.encodings.networks import Ctrnn, FeedForward, Hebbian
-from evorobo.jobs.base import Runner
+from evorobo.jobs.bench_cluster import coordination
 from evorobo.jobs.peers import RATE, TunedBullet, TunedMujoco
 from evorobo.jobs.repertoire import RepertoireJob, warm_up
-from evorobo.jobs.workers import shared
-from evorobo.physics import Episode, LaneEngine
+from evorobo.jobs.runner import Runner
+from evorobo.physics import BulletEngine, Episode, LaneEngine
 from evorobo.physics.commands import gait_angles
 from evorobo.robot import Robot, load_robot
 from evorobo.robot.random_bodies import random_body
 from evorobo.settings import Count, Settings
 from evorobo.store import Summary
 from evorobo.tasks import distance
+from evorobo.tasks.shared import Grain
 
 EPISODES = 4  # Different gaits. The lane engine repeats them to fill its lanes.
 LINKS = 5, 10, 20, 35, 50
@@ -35,13 +36,16 @@ class Bench(Settings):
     seed: int = Field(0, ge=0)
 
     def run(self, runner: Runner) -> Summary:
+        if runner.scheduler:
+            return coordination(runner.scheduler, self.robot, self.evaluations)
+        BulletEngine.require()
         robot = load_robot(self.robot)
         job = RepertoireJob(evaluations=self.evaluations, seed=self.seed).fitted(robot)
         algorithm, task = job.algorithm(robot), job.task(LaneEngine(robot), challenged=True)
         contestants = self._contestants(robot)
         times: dict[str, list[float]] = {name: [] for name in contestants}
         search_seconds, batches = 0.0, -(-self.evaluations // (job.batch_size or 1))
-        with runner.progress("Timing", self.rounds) as advance, shared(task, LaneEngine, 1) as team:
+        with runner.progress("Timing", self.rounds) as advance, runner.shared(task, Grain.of(LaneEngine)) as team:
             warm_up(team, algorithm.space.genes)
             distances = {name: play() for name, (play, _) in contestants.items()}
             search = job.generations(algorithm, team)

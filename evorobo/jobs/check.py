@@ -4,14 +4,14 @@ from pathlib import Path
 
 from evorobo.errors import InputError
 from evorobo.jobs.results import Result
-from evorobo.physics import BulletEngine
+from evorobo.physics import Reference
 from evorobo.physics.surface import starting_height
 from evorobo.report.portraits import legs_figure
 from evorobo.report.style import png
 from evorobo.robot import Robot, World
 from evorobo.robot.files import read_robot
 from evorobo.robot.notes_writer import editable_notes
-from evorobo.store import RunFolder, Summary
+from evorobo.store import EXPERIMENT, RunFolder, Summary
 from evorobo.tasks.standing import why_it_falls
 
 
@@ -20,7 +20,9 @@ def check_robot(name: str, write_toml: bool, out: Path | None) -> Result:
     toml = path.with_suffix(".toml")
     if write_toml and toml.exists():
         raise InputError(f"{toml} already exists, and nothing is overwritten; check saves a complete one in its folder")
-    folder, problem = RunFolder.create(out, "check"), why_it_falls(BulletEngine(robot))
+    if out and RunFolder(out).has(EXPERIMENT):
+        raise InputError(f"{out} already exists, and nothing is overwritten; name a new folder")
+    folder, problem = RunFolder.create(out, "check"), why_it_falls(Reference(robot))
     folder.write("robot.png", png(legs_figure(robot)))
     for place in [folder, RunFolder(toml.parent)][: 1 + write_toml]:
         place.write(toml.name, editable_notes(robot, notes).encode())
@@ -36,6 +38,7 @@ def check_robot(name: str, write_toml: bool, out: Path | None) -> Result:
             "servos": _servos(robot),
             "assumed": list(robot.assumed),
             "stands": problem is None,
+            "engine": Reference.name,
         }
         | ({"problem": problem} if problem else {})
         | ({"written": str(toml)} if write_toml else {})

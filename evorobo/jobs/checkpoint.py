@@ -5,6 +5,8 @@ import time
 
 import numpy as np
 
+from evorobo.errors import InputError
+from evorobo.jobs import stopping
 from evorobo.jobs.results import METRICS
 from evorobo.search import Algorithm, Spent
 from evorobo.store import RunFolder, Summary
@@ -23,8 +25,11 @@ class Checkpoint:
         self.saved_at = time.monotonic()
         if folder.has(CHECKPOINT):
             arrays = folder.read_arrays(CHECKPOINT)
-            self.metrics = json.loads(arrays.pop("metrics").tobytes())
-            algorithm.restore(arrays)
+            try:
+                self.metrics = json.loads(arrays.pop("metrics").tobytes())
+                algorithm.restore(arrays)
+            except (KeyError, IndexError, ValueError) as error:
+                raise InputError(f"{folder.path / CHECKPOINT} is damaged, or belongs to another experiment") from error
 
     @property
     def spent(self) -> Spent:
@@ -40,6 +45,9 @@ class Checkpoint:
             if newest - before < ROW_SPACING * newest:
                 self.metrics.pop()
         self.metrics.append(spent._asdict() | {"search_seconds": round(seconds, 3)} | measures)
+        if stopping.is_asked.is_set():
+            self.save()
+            stopping.leave()
         if time.monotonic() - self.saved_at > SAVE_SECONDS:
             self.save()
 
@@ -51,5 +59,7 @@ class Checkpoint:
 
 
 def evaluations_spent(folder: RunFolder) -> int:
-    metrics = json.loads(folder.read_arrays(CHECKPOINT)["metrics"].tobytes()) if folder.has(CHECKPOINT) else []
+    metrics = (
+        json.loads(folder.read_arrays(CHECKPOINT, ["metrics"])["metrics"].tobytes()) if folder.has(CHECKPOINT) else []
+    )
     return int(metrics[-1]["evaluations"]) if metrics else 0

@@ -5,13 +5,13 @@ import hashlib
 import numpy as np
 from pydantic import Field
 
-from evorobo.jobs.base import Runner
-from evorobo.jobs.workers import shared
-from evorobo.physics import BulletEngine
+from evorobo.jobs.runner import Runner
+from evorobo.physics import Reference
 from evorobo.robot import Array
 from evorobo.search import Elites, Genomes, Task
 from evorobo.settings import Settings
 from evorobo.store import RunFolder, Summary
+from evorobo.tasks.shared import Grain
 
 EPISODES_PER_SAVE = 10  # For each worker.
 
@@ -38,14 +38,24 @@ class Confirmation(Settings):
         real[gaits] = _replay(elites.genomes[gaits], reference, folder, runner)
         pairs = {name: (elites.fitness[sample], real[sample]) for name, sample in samples.items()}
         rows = [
-            {"sample": name, "gait": gait, "stored_m": elites.fitness[gait], "pybullet_m": np.float32(real[gait])}
+            {
+                "sample": name,
+                "gait": gait,
+                "stored_m": elites.fitness[gait],
+                f"{Reference.tag}_m": np.float32(real[gait]),
+            }
             for name, sample in samples.items()
             for gait in sample
         ]
         folder.write_table("confirmation.csv", rows)
-        folder.write("confirmation.png", style.png(curves.confirmation_figure(pairs)))
+        folder.write("confirmation.png", style.png(curves.confirmation_figure(pairs, Reference.title)))
         best = float(real[gaits].max()) if len(gaits) else None
-        return {"confirmed_best_m": best, "kept": kept(*pairs["random"]), "kept_best": kept(*pairs["best"])}
+        return {
+            "confirmed_by": Reference.name,
+            "confirmed_best_m": best,
+            "kept": kept(*pairs["random"]),
+            "kept_best": kept(*pairs["best"]),
+        }
 
 
 def kept(stored: Array, real: Array) -> float | None:
@@ -58,16 +68,18 @@ def real_distances(reference: Task, genomes: Genomes) -> Array:
 
 
 def _replay(genomes: Genomes, reference: Task, folder: RunFolder, runner: Runner) -> list[float]:
-    key = hashlib.sha256(genomes.tobytes()).hexdigest()  # A run that was extended has other gaits to confirm.
+    key = hashlib.sha256(
+        genomes.tobytes() + Reference.tag.encode()
+    ).hexdigest()  # A run that was extended has other gaits to confirm.
     distances: list[float] = folder.parts().get(key, [])
-    step = EPISODES_PER_SAVE * runner.workers
+    step = len(genomes) if runner.scheduler else EPISODES_PER_SAVE * runner.workers
     with (
         runner.progress("Confirming", len(genomes)) as advance,
-        shared(reference, BulletEngine, runner.workers) as team,
+        runner.shared(reference, Grain.of(Reference)) as team,
     ):
         for first in range(len(distances), len(genomes), step):
-            advance(first, "gaits in PyBullet")
+            advance(first, f"gaits in {Reference.title}")
             distances += real_distances(team, genomes[first : first + step]).tolist()
             folder.put_by(key, distances)
-        advance(len(genomes), "gaits in PyBullet")
+        advance(len(genomes), f"gaits in {Reference.title}")
     return distances

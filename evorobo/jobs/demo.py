@@ -3,10 +3,11 @@
 from typing import Literal, Self
 
 from evorobo.adapt import Diagnosis
-from evorobo.jobs.base import Job, Runner
+from evorobo.jobs.base import Job
 from evorobo.jobs.confirmation import Confirmation
 from evorobo.jobs.recovery.job import RecoveryJob
 from evorobo.jobs.repertoire import RepertoireJob
+from evorobo.jobs.runner import Runner
 from evorobo.jobs.stored_repertoire import INNER
 from evorobo.robot import damaged, load_robot
 from evorobo.robot.damage import Damage

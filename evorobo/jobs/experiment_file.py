@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +13,20 @@ import tomli_w
 from evorobo.errors import InputError
 from evorobo.settings import read_toml
 from evorobo.shipped import shipped
+from evorobo.store import EXPERIMENT
 
 FORMAT = 1
 PACKAGES = "evorobo", "numpy", "numba", "pybullet", "scipy"
-PATH_KEYS = "robot", "run", "start", "modules", "servos"
+PATH_KEYS = "robot", "run", "start", "modules", "servos", "source"
 CODE = re.compile(r".*\.py:\w+")  # How a file names a function or a class of the user's.
 
 Values = dict[str, Any]
 
 
 def experiment_text(values: Values) -> str:
-    return tomli_w.dumps({"format": FORMAT} | values | {"versions": {name: version(name) for name in PACKAGES}})
+    return tomli_w.dumps(
+        {"format": FORMAT} | values | {"versions": {name: version(name) for name in PACKAGES if find_spec(name)}}
+    )
 
 
 def read_experiment(path: Path) -> Values:
@@ -34,14 +38,24 @@ def read_experiment(path: Path) -> Values:
     return anchored(values, path.parent)
 
 
+def read_stored(folder: Path) -> Values:
+    """A run's own file ends with the versions, so one without them was cut short."""
+    if "versions" not in read_toml(folder / EXPERIMENT):
+        raise InputError(f"{folder / EXPERIMENT} is damaged, or is not a run's own; to start it anew, use: evorobo run")
+    return read_experiment(folder / EXPERIMENT)
+
+
 def anchored(values: Values, base: Path) -> Values:
     """A path in a file is relative to that file."""
 
     def anchor(key: str, value: Any) -> Any:
+        key = key.rpartition(".")[2]  # A sweep's keys may be dotted, and hold lists.
+        if isinstance(value, list) and key != "figures":
+            return [anchor(key, each) for each in value]
         is_path = isinstance(value, str) and (key in PATH_KEYS or bool(CODE.fullmatch(value)))
         if is_path and not (key == "robot" and value in shipped("robots", ".urdf")):
             return str(base / value)
-        return anchored(value, base) if isinstance(value, dict) else value
+        return anchored(value, base) if isinstance(value, dict) and key != "choices" else value
 
     return {key: anchor(key, value) for key, value in values.items()}
 

@@ -15,22 +15,25 @@ from evorobo.jobs.evolution.job import EvolutionJob
 from evorobo.jobs.evolution.result import EvolutionResult
 from evorobo.jobs.evolution.start import with_kit
 from evorobo.jobs.recovery.job import RecoveryJob
-from evorobo.jobs.results import RecoveryResult
+from evorobo.jobs.results import RecoveryResult, SearchResult
+from evorobo.jobs.search.job import SearchJob
 from evorobo.jobs.stored_repertoire import INNER, StoredRepertoire
-from evorobo.physics import BulletEngine, Episode, LaneEngine
+from evorobo.physics import Episode, LaneEngine, Reference
 from evorobo.robot import damaged
 from evorobo.robot.meshes import MESHES
 from evorobo.robot.model import Mount
 from evorobo.robot.servo_bus import ServoBus
 from evorobo.settings import Settings
 from evorobo.store import Files, RunFolder
+from evorobo.store.creatures import MEASURES
 from evorobo.store.export import FORMATS
 from evorobo.store.player_export import commands_file, player_files
+from evorobo.store.repertoires import elites_csv, ite_file
 from evorobo.store.tables import csv_file
 from evorobo.tasks.measures import servo_load
 from evorobo.tasks.pace import LONG_SECONDS
 
-PLAYER = "player"
+PLAYER, TABLES = "player", {"ite": ".dat", "csv": ".csv"}
 
 
 class Export(Settings):
@@ -42,6 +45,8 @@ class Export(Settings):
     def write(self, run: Path, job: Job, out: Path) -> list[Path]:
         """`out` is a folder, or the main file, whose name the others then share."""
         files = self._files(run, job)
+        if self.format in TABLES and out.suffix:
+            out, files = out.parent, {out.name: files.popitem()[1]}
         if f"robot{out.suffix}" == next(iter(files)):
             out, stem = out.parent, out.stem
             files = {stem + name[5:] if name.startswith("robot.") else name: content for name, content in files.items()}
@@ -54,10 +59,12 @@ class Export(Settings):
         return [out / name for name in files]
 
     def _files(self, run: Path, job: Job) -> Files:
-        if self.format not in (*FORMATS, PLAYER):
-            raise unknown("format", self.format, (*FORMATS, PLAYER))
+        if self.format not in (*FORMATS, PLAYER, *TABLES):
+            raise unknown("format", self.format, (*FORMATS, PLAYER, *TABLES))
         if self.format != PLAYER and (self.max_load or self.servos):
             raise InputError(f"max_load and servos are for the format {PLAYER}")
+        if self.format in TABLES:
+            return {f"elites{TABLES[self.format]}": self._table(run, job)}
         if self.format != PLAYER and isinstance(job, EvolutionJob) and job.seeds == 1:
             result = EvolutionResult(run)
             genome = (result.champion if self.creature is None else result.creatures[self.creature]).learned
@@ -71,6 +78,13 @@ class Export(Settings):
         if self.format == PLAYER:
             return self._player(repertoire, run, job)
         return FORMATS[self.format](repertoire.robot, repertoire.job.world)
+
+    def _table(self, run: Path, job: Job) -> bytes:
+        if isinstance(job, EvolutionJob) and job.seeds == 1 and self.format == "csv":
+            return csv_file(MEASURES, (row.values() for row in EvolutionResult(run).creatures.measures()))
+        is_search = isinstance(job, SearchJob) and job.seeds == 1
+        elites = SearchResult(run).elites if is_search else StoredRepertoire.open(run).elites
+        return ite_file(elites) if self.format == "ite" else elites_csv(elites)
 
     def _player(self, repertoire: StoredRepertoire, run: Path, job: Job) -> Files:
         robot, episode = repertoire.robot, repertoire.job.episode
@@ -108,7 +122,7 @@ class Export(Settings):
 def _brain(genome: Genome, built: Built, job: EvolutionJob) -> Files:
     """The genome, and its joints' angles in PyBullet, which any servo controller can play."""
     robot, brain, genes = built
-    rollout = BulletEngine(robot, job.world).run(brain, genes[None], Episode(seconds=LONG_SECONDS), joints=True)
+    rollout = Reference(robot, job.world).run(brain, genes[None], Episode(seconds=LONG_SECONDS), joints=True)
     rows = np.c_[np.arange(len(rollout.angles[0])) / CONTROL_RATE, rollout.angles[0]]
     header = ["time_s", *(joint.name for joint in robot.joints)]
     return {

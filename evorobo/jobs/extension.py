@@ -1,11 +1,12 @@
 """Gives a search another budget."""
 
 from evorobo.errors import InputError
-from evorobo.jobs.base import Job, Runner
+from evorobo.jobs.base import Job
 from evorobo.jobs.checkpoint import CHECKPOINT, evaluations_spent
 from evorobo.jobs.evolution.job import EvolutionJob
 from evorobo.jobs.experiment_file import Values, experiment_text
 from evorobo.jobs.repertoire import RepertoireJob
+from evorobo.jobs.runner import Runner
 from evorobo.jobs.search.job import SearchJob
 from evorobo.settings import read_toml
 from evorobo.store import EXPERIMENT, SUMMARY, RunFolder
@@ -30,5 +31,6 @@ def extend(folder: RunFolder, job: Job, budgets: Values, runner: Runner) -> None
     kept = {
         key: value for key, value in read_toml(folder.path / EXPERIMENT).items() if key not in (*budgets, "versions")
     }
-    folder.remove(SUMMARY)
-    folder.write(EXPERIMENT, experiment_text(kept | totals).encode())
+    with folder.locked():
+        folder.remove(SUMMARY)
+        folder.write(EXPERIMENT, experiment_text(kept | totals).encode())

@@ -9,13 +9,14 @@ from pydantic import Field
 
 from evorobo.brains import PeriodicGait
 from evorobo.errors import InputError
-from evorobo.jobs.base import Job, Runner
+from evorobo.jobs import stopping
+from evorobo.jobs.base import Job
 from evorobo.jobs.checkpoint import Checkpoint
 from evorobo.jobs.confirmation import Confirmation
 from evorobo.jobs.results import ELITES, METRICS, RepertoireResult
-from evorobo.jobs.workers import shared
-from evorobo.physics import ENGINES, BulletEngine, Engine, Episode
-from evorobo.robot import Robot, Water, World, damaged, load_robot
+from evorobo.jobs.runner import Runner
+from evorobo.physics import ENGINES, Engine, Episode, Reference
+from evorobo.robot import Array, Robot, Water, World, damaged, load_robot
 from evorobo.robot.files import ROBOT, robot_files
 from evorobo.search import Arena, Elites, Grid, MapElites, MapElitesRecipe, Spent, Task, generations
 from evorobo.settings import Count, Settings
@@ -24,6 +25,7 @@ from evorobo.tasks import Challenge, Locomotion, Measure, distance, usual_challe
 from evorobo.tasks.catalogue import descriptors
 from evorobo.tasks.locomotion import lame_challenges
 from evorobo.tasks.measures import arc
+from evorobo.tasks.shared import Grain
 from evorobo.tasks.standing import why_it_falls
 
 
@@ -40,7 +42,7 @@ class GaitSearch(Settings):
 class RepertoireJob(Job):
     """A setting of None is chosen to fit the robot or the engine, by `fitted`."""
 
-    result = RepertoireResult
+    result, input_key = RepertoireResult, "robot"
 
     kind: Literal["repertoire"] = "repertoire"
     robot: str = "hexapod"
@@ -78,6 +80,7 @@ class RepertoireJob(Job):
         robot = load_robot(self.robot)
         job = self.fitted(robot)
         job.algorithm(robot)
+        ENGINES[self.engine].require()
         if (
             job.strict
             and robot.legs
@@ -122,18 +125,24 @@ class RepertoireJob(Job):
         return generations(algorithm, task, seed=self.seed, spent=spent, **budget)
 
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
+        from evorobo.report import curves, style
+
         robot = load_robot(self.robot)
         algorithm = self.algorithm(robot)
         checkpoint = Checkpoint(folder, algorithm)
         if checkpoint.spent.evaluations < self.evaluations:
             self._search(robot, algorithm, checkpoint, runner)
-        elites = algorithm.archive.elites()
-        folder.write_arrays(ELITES, elites._asdict())
         folder.write_table(METRICS, checkpoint.metrics)
-        reference = self.task(BulletEngine(robot, self.world))
-        confirmed = self.confirm.run(elites, reference, self.seed, folder, runner)
-        self._draw(robot, elites, folder)
+        folder.write("progress.png", style.png(curves.progress_figure(RepertoireResult(folder.path).metrics)))
+        confirmed = self.publish(robot, algorithm.elites(), folder, runner)
         return {"robot": robot.name, "engine": self.engine} | checkpoint.metrics[-1] | confirmed
+
+    def publish(self, robot: Robot, elites: Elites, folder: RunFolder, runner: Runner) -> Summary:
+        """Stores, confirms and draws the gaits."""
+        folder.write_arrays(ELITES, elites._asdict())
+        confirmed = self.confirm.run(elites, self.task(Reference(robot, self.world)), self.seed, folder, runner)
+        self._draw(robot, elites, folder)
+        return confirmed
 
     def _search(self, robot: Robot, algorithm: MapElites, checkpoint: Checkpoint, runner: Runner) -> None:
         engine = ENGINES[self.engine]
@@ -141,29 +150,30 @@ class RepertoireJob(Job):
         first = checkpoint.spent.evaluations
         with (
             runner.progress("Searching", self.evaluations, first) as advance,
-            shared(task, engine, runner.workers) as team,
+            runner.shared(task, Grain.of(engine)) as team,
+            stopping.deferred(),
         ):
             advance(first, "compiling, if this is the first run")
             warm_up(team, algorithm.space.genes, runner.workers)
             start, earlier = time.perf_counter(), checkpoint.seconds
             for spent in self.generations(algorithm, team, checkpoint.spent):
-                seconds, row = time.perf_counter() - start, _measures(algorithm)
+                seconds, row = (
+                    time.perf_counter() - start,
+                    distance_measures(algorithm.archive.fitness[algorithm.archive.filled]),
+                )
                 checkpoint.record(spent, earlier + seconds, row)
                 best = f", best {row['best_m']:.2f} m" if row["cells"] else ""
                 advance(spent.evaluations, f"{(spent.evaluations - first) / seconds:,.0f}/s{best}")
             checkpoint.save()
 
     def _draw(self, robot: Robot, elites: Elites, folder: RunFolder) -> None:
-        from evorobo.report import curves, footfalls, maps, style, walks
+        from evorobo.report import footfalls, maps, style, walks
 
         figures = {
             "map": maps.map_figure(self.grid(robot), elites, self.descriptor_names(robot)),
-            "progress": curves.progress_figure(RepertoireResult(folder.path).metrics),
         }
         if robot.legs and len(elites.genomes):
-            best = walks.walk(
-                "Best gait, in PyBullet", BulletEngine(robot, self.world), elites.genomes[0], self.episode
-            )
+            best = walks.walk("Best gait", Reference(robot, self.world), elites.genomes[0], self.episode)
             figures["footfalls"] = footfalls.footfall_figure([best])
         for name, figure in figures.items():
             folder.write(f"{name}.png", style.png(figure))
@@ -175,8 +185,8 @@ def warm_up(task: Task, genes: int, workers: int = 1) -> None:
         task.evaluate(np.zeros((workers, genes)), np.zeros(workers, int), condition)
 
 
-def _measures(algorithm: MapElites) -> Summary:
-    distances = algorithm.archive.fitness[algorithm.archive.filled].astype(float)
+def distance_measures(distances: Array) -> Summary:
+    distances = distances.astype(float)
     return {
         "cells": len(distances),
         "qd_score": float(distances.clip(min=0).sum()),

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from evorobo.encodings.creature import Built
 from evorobo.errors import InputError
-from evorobo.jobs.base import Job, Runner
+from evorobo.jobs.base import Job
 from evorobo.jobs.demo import DemoJob
 from evorobo.jobs.evolution.job import EvolutionJob
 from evorobo.jobs.evolution.result import EvolutionResult
@@ -14,11 +14,12 @@ from evorobo.jobs.experiment_file import read_experiment
 from evorobo.jobs.recovery.job import RecoveryJob
 from evorobo.jobs.recovery.simulated import SimulatedRobot
 from evorobo.jobs.results import Picture, RecoveryResult, SearchResult
+from evorobo.jobs.runner import Runner
 from evorobo.jobs.search.job import SearchJob
 from evorobo.jobs.search.parts import settings_of
 from evorobo.jobs.search.walking import WALKING, Walker
 from evorobo.jobs.stored_repertoire import StoredRepertoire
-from evorobo.physics import BulletEngine, Episode
+from evorobo.physics import Episode, Reference
 from evorobo.report.animation import MAX_SECONDS, gif
 from evorobo.report.walks import Walk, creature_walk
 from evorobo.robot import damaged
@@ -58,7 +59,7 @@ class Replay(Settings):
         result = EvolutionResult(folder.path)
         number = result.champion.number if self.creature is None else self.creature
         built = result.built(number)
-        engine = BulletEngine(damaged(built.robot, self.damage), job.world)
+        engine = Reference(damaged(built.robot, self.damage), job.world)
         return creature_walk(" ".join([f"No. {number}", *self.damage]), engine, built, self._lasting(job.episode))
 
     def _elite(self, folder: RunFolder, job: SearchJob) -> Walk:
@@ -70,7 +71,7 @@ class Replay(Settings):
         genomes, number = result.elites.genomes, result.summary.get("champion", 0) if self.gait is None else self.gait
         if not 0 <= number < len(genomes):
             raise InputError(f"no gait {number}; choose from 0, the fittest, to {len(genomes) - 1}")
-        built, engine = Built(walker.robot, walker.brain, genomes[number]), walker.engine(BulletEngine, self.damage)
+        built, engine = Built(walker.robot, walker.brain, genomes[number]), walker.engine(Reference, self.damage)
         return creature_walk(
             " ".join([f"Gait {number}", *self.damage]), engine, built, self._lasting(walker.settings.episode)
         )

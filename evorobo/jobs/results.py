@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from evorobo.errors import InputError
 from evorobo.robot import Array, Robot, load_robot
 from evorobo.robot.files import ROBOT
 from evorobo.search import Elites, Genomes
@@ -44,9 +45,24 @@ class Result:
         paths = sorted(path for pattern in ("*.png", "*.gif") for path in self.folder.rglob(pattern))
         return {path.relative_to(self.folder).with_suffix("").as_posix(): Picture(path) for path in paths}
 
-    def _table(self, name: str) -> dict[str, Array]:
-        rows = np.genfromtxt(self.folder / name, delimiter=",", names=True, ndmin=1)
+    def table(self, name: str) -> dict[str, Array]:
+        """One of its CSV files, as columns of numbers."""
+        try:
+            rows = np.genfromtxt(self.folder / name, delimiter=",", names=True, ndmin=1, encoding="utf-8")
+        except (OSError, ValueError, IndexError):
+            raise InputError(f"{self.folder / name} is missing or damaged") from None
         return {column: rows[column] for column in rows.dtype.names or ()}
+
+
+@dataclass(frozen=True)
+class ShardResult(Result):
+    """Of a study that other shards are still working on."""
+
+    progress: Summary
+
+    @cached_property
+    def summary(self) -> Summary:
+        return self.progress
 
 
 class RepertoireResult(Result):
@@ -58,7 +74,7 @@ class RepertoireResult(Result):
 
     @cached_property
     def elites(self) -> Elites:
-        return Elites(**RunFolder(self.folder).read_arrays(ELITES))
+        return Elites(**RunFolder(self.folder).read_arrays(ELITES, Elites._fields))
 
     @property
     def genomes(self) -> Genomes:
@@ -75,18 +91,18 @@ class RepertoireResult(Result):
     @property
     def metrics(self) -> dict[str, Array]:
         """Columns with a row for each batch, or in a long run for some."""
-        return self._table(METRICS)
+        return self.table(METRICS)
 
 
 class SearchResult(Result):
     @cached_property
     def elites(self) -> Elites:
         """Genomes, fitness and descriptors, fittest first."""
-        return Elites(**RunFolder(self.folder).read_arrays(ELITES))
+        return Elites(**RunFolder(self.folder).read_arrays(ELITES, Elites._fields))
 
     @property
     def metrics(self) -> dict[str, Array]:
-        return self._table(METRICS)
+        return self.table(METRICS)
 
 
 class RecoveryResult(Result):
@@ -97,4 +113,4 @@ class RecoveryResult(Result):
     @property
     def trials(self) -> dict[str, Array]:
         """Columns with a row for each trial."""
-        return self._table(TRIALS)
+        return self.table(TRIALS)

@@ -6,15 +6,17 @@ from pathlib import Path
 
 from evorobo.adapt import Model
 from evorobo.errors import InputError
-from evorobo.jobs.base import Runner
-from evorobo.jobs.experiment_file import Values, read_experiment
+from evorobo.jobs.experiment_file import Values, read_stored
+from evorobo.jobs.imported import ImportJob
 from evorobo.jobs.repertoire import RepertoireJob
 from evorobo.jobs.results import ELITES, RepertoireResult
+from evorobo.jobs.runner import Runner
 from evorobo.robot import Robot
 from evorobo.robot.files import NOTES, ROBOT, mesh_files, read_robot
 from evorobo.store import EXPERIMENT, SUMMARY, Files, RunFolder
 
 INNER = "repertoire"  # Where a job keeps the repertoire that it uses.
+KINDS: dict[str, type[RepertoireJob]] = {"repertoire": RepertoireJob, "import": ImportJob}
 NEEDED = EXPERIMENT, SUMMARY, ELITES, ROBOT, NOTES
 
 
@@ -24,13 +26,13 @@ class StoredRepertoire(RepertoireResult):
     def open(run: str | Path) -> "StoredRepertoire":
         """That of a repertoire run, or the one inside a demo, a recovery or a survey."""
         path = RunFolder.open(run).path
-        values = read_experiment(path / EXPERIMENT)
+        values = read_stored(path)
         if values.get("seeds", 1) != 1:
             first = path / f"seed-{values.get('seed', 0)}"
             raise InputError(f"{path} holds several seeds; name one, such as {first}")
         if values.get("kind") == "evolution":
             raise InputError(f"{path} holds creatures, not gaits; first run: evorobo repertoire {path}")
-        inner = path if values.get("kind") == "repertoire" else path / INNER
+        inner = path if values.get("kind") in KINDS else path / INNER
         if not (inner / SUMMARY).exists():
             raise InputError(f"{path} holds no finished repertoire; if it was stopped, run: evorobo resume {path}")
         repertoire = StoredRepertoire(inner)
@@ -40,7 +42,8 @@ class StoredRepertoire(RepertoireResult):
 
     @cached_property
     def job(self) -> RepertoireJob:
-        return RepertoireJob.parse(read_experiment(self.folder / EXPERIMENT), self.folder / EXPERIMENT)
+        values = read_stored(self.folder)
+        return KINDS[values["kind"]].parse(values, self.folder / EXPERIMENT)
 
     def model(self, workers: int = 1) -> Model:
         job = self.job

@@ -106,10 +106,12 @@ def with_labels(values: Values, found: dict[str, UserFunction]) -> Values:
 
     def labelled(key: str, value: Any) -> Any:
         if callable(value) or (isinstance(value, str) and CODE.fullmatch(value)):
-            function = user_function(key, value)
+            function = user_function(key.rpartition(".")[2], value)
             if found.setdefault(function.label, function) != function:
                 raise InputError(f"two different {key} functions are both called {function.label}; rename one")
             return function.label
-        return with_labels(value, found) if isinstance(value, dict) else value
+        if isinstance(value, list):
+            return [labelled(key, each) for each in value]
+        return with_labels(value, found) if isinstance(value, dict) and key != "choices" else value
 
     return {key: labelled(key, value) for key, value in values.items()}

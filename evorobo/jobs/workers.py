@@ -1,24 +1,28 @@
-"""Spreads work over the processor's cores. Results never depend on how many there are."""
+"""Spreads work over this machine's cores or over a Dask cluster. Results never depend on which, or on how many."""
 
+import os
+import pickle
 import signal
+import threading
+import time
+import uuid
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
+import cloudpickle
 import loky
 
 from evorobo.errors import InputError
-from evorobo.physics import Engine
+from evorobo.jobs import stopping
 from evorobo.search import Genomes, Scores, Task
 from evorobo.search.base import Indices
-from evorobo.tasks.shared import SharedTask
+from evorobo.tasks.shared import Grain, SharedTask
 
-MAX_WORKERS = 1024
-IDLE_SECONDS = 20  # An idle process leaves after this long, so none outlives a run that was killed.
-
-_task: Task  # In a worker process, the task that it serves.
+MAX_WORKERS, MAX_DEATHS = 1024, 3
+CLUSTER_CHUNKS = 16  # A cluster takes some milliseconds over each call, so it gets so many chunks in one.
 
 
 def worker_count(workers: int | None) -> int:
@@ -28,54 +32,120 @@ def worker_count(workers: int | None) -> int:
     return workers or int(loky.cpu_count())
 
 
-@contextmanager
-def _processes(workers: int, task: Task | None = None) -> Iterator[Executor]:
+class Team(Protocol):
+    @property
+    def size(self) -> int: ...
+
+    def map(self, function: Callable[..., Any], *arguments: Sequence[Any]) -> Iterator[Any]:
+        """The results in order."""
+
+    def close(self) -> None: ...
+
+
+class Processes:
     """Unlike the standard library's, these need no main guard in a script, and can run functions from a notebook."""
-    pool = loky.ProcessPoolExecutor(workers, timeout=IDLE_SECONDS, initializer=_serve, initargs=(task,))
-    try:
-        yield pool
-    finally:
-        pool.shutdown(kill_workers=True)
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.pool: Any = None
+
+    def map(self, function: Callable[..., Any], *arguments: Sequence[Any]) -> Iterator[Any]:
+        calls, done, deaths = list(zip(*arguments, strict=True)), 0, 0
+        if self.size == 1:
+            yield from (function(*call) for call in calls)
+            return
+        while done < len(calls):
+            self.pool = self.pool or loky.ProcessPoolExecutor(self.size, initializer=_serve, initargs=(os.getpid(),))
+            try:
+                futures: list[Future[Any]] = [self.pool.submit(function, *call) for call in calls[done:]]
+                for future in futures:
+                    yield future.result()
+                    done, deaths = done + 1, 0
+            except loky.BrokenProcessPool as error:  # One died, and took the pool with it.
+                self.close()
+                if (deaths := deaths + 1) == MAX_DEATHS:
+                    raise InputError("a worker died again and again on the same work; is memory short?") from error
+
+    def close(self) -> None:
+        if self.pool:
+            self.pool.shutdown(kill_workers=True)
+        self.pool = None
 
 
-def _serve(task: Task) -> None:
-    global _task
-    _task = task
+def _serve(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
+    stopping.listen()
+    threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
 
 
-def _evaluate(genomes: Genomes, seeds: Indices, condition: int) -> Scores:
-    return _task.evaluate(genomes, seeds, condition)
+def _leave_with(parent: int) -> None:
+    """A worker that outlived a killed run would go on writing to it."""
+    import psutil
+
+    process = psutil.Process(parent)
+    while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+        time.sleep(0.2)
+    os._exit(1)
 
 
-@contextmanager
-def process_map(workers: int) -> Iterator[Callable[..., Iterator[Any]]]:
-    """A function like `map`, over processes that stay for its next call."""
-    if workers <= 1:
-        yield map
-    else:
-        with _processes(workers) as pool:
-            yield partial(_map, pool)
+class Cluster:
+    """Dask runs a dead worker's calls again elsewhere. A call carries all that it needs, so no disk is shared."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError('a scheduler needs Dask; install it with: pip install ".[cluster]"') from None
+        try:
+            self.client = Client(address, timeout=10, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+
+    @property
+    def size(self) -> int:
+        return max(1, sum(self.client.nthreads().values()))
+
+    def map(self, function: Callable[..., Any], *arguments: Sequence[Any]) -> Iterator[Any]:
+        # Pickled here, as Dask would search tuples and lists for work of its own, and rebuild them.
+        calls = [cloudpickle.dumps((function, call)) for call in zip(*arguments, strict=True)]
+        futures = self.client.map(_call, calls, pure=False)[::-1]
+        while futures:
+            yield pickle.loads(futures.pop().result())
+
+    def close(self) -> None:
+        self.client.close()
 
 
-def _map(pool: Executor, function: Callable[..., Any], *arguments: Sequence[Any]) -> Iterator[Any]:
-    futures = [pool.submit(function, *each) for each in zip(*arguments, strict=True)]
-    return (future.result() for future in futures)
+def _call(pickled: bytes) -> bytes:
+    function, arguments = pickle.loads(pickled)
+    return bytes(cloudpickle.dumps(function(*arguments)))
 
 
 def in_processes(function: Callable[[Any], Any], items: Sequence[Any], workers: int) -> Iterator[Any]:
-    with process_map(min(workers, len(items))) as spread:
-        yield from spread(function, items)
+    with closing(Processes(max(1, min(workers, len(items))))) as team:
+        yield from team.map(function, items)
+
+
+_served = threading.local()  # Each thread of a worker has its own copy of the task, as PyBullet cannot be shared.
+
+
+def _evaluate(name: str, pickled: bytes, genomes: Genomes, seeds: Indices, condition: int) -> Scores:
+    if getattr(_served, "name", None) != name:
+        task, grain = pickle.loads(pickled)
+        _served.name, _served.task = name, SharedTask(task, grain, lambda: 1, partial(map, task.evaluate))
+    scores: Scores = _served.task.evaluate(genomes, seeds, condition)
+    return scores
 
 
 @contextmanager
-def shared(task: Task, engine: type[Engine], workers: int) -> Iterator[Task]:
-    """The same task, evaluated by threads if its engine allows that, and else by processes."""
-    if workers == 1:
-        yield SharedTask(task, engine, workers, partial(map, task.evaluate))
-    elif engine.threadsafe:
-        with ThreadPoolExecutor(workers) as threads:
-            yield SharedTask(task, engine, workers, partial(threads.map, task.evaluate))
+def shared(task: Task, grain: Grain, team: Team) -> Iterator[Task]:
+    """The same task, evaluated by the team. On this machine that is by threads, if the task allows them."""
+    if isinstance(team, Processes) and team.size == 1:
+        yield SharedTask(task, grain, lambda: 1, partial(map, task.evaluate))
+    elif isinstance(team, Processes) and grain.threadsafe:
+        with ThreadPoolExecutor(team.size) as threads:
+            yield SharedTask(task, grain, lambda: team.size, partial(threads.map, task.evaluate))
     else:
-        with _processes(workers, task) as pool:
-            yield SharedTask(task, engine, workers, partial(_map, pool, _evaluate))
+        evaluate = partial(_evaluate, uuid.uuid4().hex, cloudpickle.dumps((task, grain)))
+        coarse = grain._replace(chunk=grain.chunk * CLUSTER_CHUNKS) if isinstance(team, Cluster) else grain
+        yield SharedTask(task, coarse, lambda: team.size, partial(team.map, evaluate))

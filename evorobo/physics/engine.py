@@ -48,6 +48,8 @@ class Engine:
     """
 
     name: ClassVar[str]
+    title: ClassVar[str]  # For figures,
+    tag: ClassVar[str]  # and for the columns of tables.
     usual_rate: ClassVar[int]  # Steps a second.
     threadsafe: ClassVar[bool]  # Whether threads can share the engine and run at once. If not, workers are processes.
     batch_size: ClassVar[int]  # A good number of candidates for a search to ask at a time.
@@ -63,6 +65,7 @@ class Engine:
         settle: float = SETTLE_SECONDS,
         clearance: float = 0.0,
     ) -> None:
+        self.require()
         robots = [robot] if isinstance(robot, Robot) else list(robot)
         worlds = [world] if isinstance(world, World) else list(world)
         count = max(len(robots), len(worlds))
@@ -77,6 +80,10 @@ class Engine:
         self.rate = rate
         self.settle_ticks = round(settle * CONTROL_RATE)
         self.clearance = clearance  # How far above the ground the robot is placed.
+
+    @classmethod
+    def require(cls) -> None:
+        """Refuses if it cannot run here."""
 
     @property
     def robot(self) -> Robot:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from evorobo.brains import PeriodicGait
 from evorobo.encodings.creature import Built
-from evorobo.physics import Engine, Episode, Rollout
+from evorobo.physics import BulletEngine, Engine, Episode, Reference, Rollout
 from evorobo.robot import Robot, World
 from evorobo.search import Genomes
 from evorobo.tasks import distance
@@ -27,7 +27,7 @@ class Walk(NamedTuple):
 
     @property
     def caption(self) -> str:
-        return f"{self.title}: {self.speed:.2f} m/s"
+        return f"{self.title}: {self.speed:.2f} m/s" + ("" if Reference is BulletEngine else f" ({Reference.title})")
 
 
 def walk(title: str, engine: Engine, genome: Genomes, episode: Episode) -> Walk:

@@ -31,9 +31,9 @@ class Grid:
             )
 
     @staticmethod
-    def fitting(dimensions: int) -> "Grid":
-        """The finest grid that is no larger than the hexapod's."""
-        return Grid(dimensions, max(b for b in range(2, USUAL_BINS + 1) if b == 2 or b**dimensions <= USUAL_CELLS))
+    def fitting(dimensions: int, most: int = USUAL_CELLS) -> "Grid":
+        """The finest grid that is no larger, by default than the hexapod's."""
+        return Grid(dimensions, max(b for b in range(2, USUAL_BINS + 1) if b == 2 or b**dimensions <= most))
 
     @property
     def size(self) -> int:
@@ -74,13 +74,13 @@ class Cells(Settings):
     bins: int | None = Field(None, ge=2, le=1000)
     cells: Count | None = Field(None, ge=2, le=20_000)
 
-    def tessellation(self, dimensions: int) -> Grid | Voronoi:
+    def tessellation(self, dimensions: int, usual: int = USUAL_CELLS) -> Grid | Voronoi:
         if self.bins and self.cells:
             raise InputError("give bins for a grid or cells for Voronoi cells, not both")
         if self.bins:
             return Grid(dimensions, self.bins)
-        is_gridded = not self.cells and 3**dimensions <= USUAL_CELLS
-        return Grid.fitting(dimensions) if is_gridded else Voronoi(dimensions, self.cells or 1000)
+        is_gridded = not self.cells and 3**dimensions <= usual
+        return Grid.fitting(dimensions, usual) if is_gridded else Voronoi(dimensions, self.cells or 1000)
 
 
 class Archive(Saved):

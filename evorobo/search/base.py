@@ -56,7 +56,7 @@ class Saved:
 def _flat(name: str, value: Any) -> State:
     if isinstance(value, Saved):
         return {f"{name}.{key}": array for key, array in value.state().items()}
-    if isinstance(value, tuple | list):
+    if isinstance(value, tuple) or (isinstance(value, list) and value and isinstance(value[0], Saved | tuple)):
         return {key: array for n, part in enumerate(value) for key, array in _flat(f"{name}.{n}", part).items()}
     return {name: np.asarray(value)}
 
@@ -67,7 +67,11 @@ def _restored(name: str, like: Any, state: State) -> Any:
             {key.removeprefix(f"{name}."): array for key, array in state.items() if key.startswith(f"{name}.")}
         )
         return like
+    if isinstance(like, list) and name in state:
+        return list(state[name]) if state[name].ndim > 1 else state[name].tolist()
     if isinstance(like, tuple | list):
+        if any(key.startswith(f"{name}.{len(like)}.") for key in state):
+            raise ValueError(f"{name} holds objects, so its length must never change")
         parts = [_restored(f"{name}.{n}", part, state) for n, part in enumerate(like)]
         return getattr(like, "_make", type(like))(parts)
     return state[name].copy() if state[name].ndim else state[name].item()

@@ -79,11 +79,13 @@ class Varying(Recipe):
         if self.variation is None and self.sigma is None:
             return space.vary
         vectors = Arena(space, 0).vectors("a choice of variation or sigma")
+        if self.sigma and self.variation in ("sbx", "mixed"):
+            raise InputError(f"the variation {self.variation} has no sigma")
         operators: dict[str, Vary] = {
             "iso-line": partial(variation.iso_line, iso=(self.sigma or 0.01) * vectors.spread),
             "gaussian": lambda a, _, rng: variation.nudge(a, rng, 1.0, (self.sigma or 0.1) * vectors.spread),
             "sbx": lambda a, b, rng: variation.polynomial(variation.sbx(a, b, rng), rng, vectors.spread),
-            "mixed": partial(variation.mixed, genes_per_limb=vectors.genes_per_limb),
+            "mixed": partial(variation.mixed, genes_per_limb=vectors.genes_per_limb, spread=vectors.spread),
         }
         vary = operators[self.variation or "iso-line"]
         return lambda parents, mates, rng: vary(parents, mates, rng).clip(0, 1).astype(np.float32)

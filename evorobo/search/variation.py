@@ -11,11 +11,11 @@ def iso_line(a: Genomes, b: Genomes, rng: Generator, iso: float = 0.01, line: fl
     return a + iso * rng.standard_normal(a.shape, np.float32) + line * rng.standard_normal((len(a), 1)) * (b - a)
 
 
-def resample(a: Genomes, rng: Generator, genes: float = 2.0) -> Genomes:
+def resample(a: Genomes, rng: Generator, genes: float = 2.0, spread: float = 1.0) -> Genomes:
     """Draws about this many genes afresh, and at least one."""
     chosen = rng.random(a.shape, np.float32) < (genes - 1) / a.shape[1]
     chosen[np.arange(len(a)), rng.integers(a.shape[1], size=len(a))] = True
-    return np.where(chosen, rng.random(a.shape, np.float32), a)
+    return np.where(chosen, rng.random(a.shape, np.float32) * spread + (1 - spread) / 2, a)
 
 
 def nudge(a: Genomes, rng: Generator, share: float = 0.2, sigma: float = 0.1) -> Genomes:
@@ -23,14 +23,14 @@ def nudge(a: Genomes, rng: Generator, share: float = 0.2, sigma: float = 0.1) ->
     return a + sigma * rng.standard_normal(a.shape, np.float32) * (rng.random(a.shape, np.float32) < share)
 
 
-def mixed(a: Genomes, b: Genomes, rng: Generator, genes_per_limb: int) -> Genomes:
+def mixed(a: Genomes, b: Genomes, rng: Generator, genes_per_limb: int, spread: float = 1.0) -> Genomes:
     """A quarter of the children by each way."""
     parents, mates = np.array_split(a, 4), np.array_split(b, 4)
     children = (
-        iso_line(parents[0], mates[0], rng),
+        iso_line(parents[0], mates[0], rng, 0.01 * spread),
         swap_limb(parents[1], mates[1], rng, genes_per_limb),
-        resample(parents[2], rng),
-        nudge(parents[3], rng),
+        resample(parents[2], rng, spread=spread),
+        nudge(parents[3], rng, sigma=0.1 * spread),
     )
     return np.concatenate(children)
 

@@ -13,7 +13,7 @@ from evorobo.robot.files import robot_files
 from evorobo.robot.meshes import mesh_file
 from evorobo.robot.mjcf_writer import mjcf_text
 from evorobo.store.folder import Files
-from evorobo.store.tables import as_text, csv_file
+from evorobo.store.tables import csv_file
 
 
 def urdf(robot: Robot, world: World) -> Files:
@@ -45,9 +45,7 @@ def stl(robot: Robot, world: World) -> Files:
             name, mesh, axes = _part(shape)
             meshes[name] = mesh
             pose = Pose.from_matrix(position, rotation) @ shape.pose @ Pose.from_matrix((0, 0, 0), axes)
-            places.append(
-                [name, as_text(link.name), *np.round([*np.multiply(pose.xyz, 1000), *np.degrees(pose.rpy)], 2) + 0.0]
-            )
+            places.append([name, link.name, *np.round([*np.multiply(pose.xyz, 1000), *np.degrees(pose.rpy)], 2) + 0.0])
     servos = [f"servo {j.servo.max_torque:g} N m {j.servo.max_speed:g} rad/s" for j in robot.joints]
     needed = [name for name, *_ in places] + servos
     return meshes | {

@@ -1,23 +1,26 @@
 """A run folder. Every file is replaced atomically, so a kill leaves either the old one or the new one."""
 
-import csv
 import io
 import itertools
 import json
 import os
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from filelock import FileLock, Timeout
 from numpy.typing import ArrayLike, NDArray
 
 from evorobo.errors import InputError
 from evorobo.settings import read_text
+from evorobo.store.tables import csv_file
 
 EXPERIMENT, SUMMARY, PARTS = "experiment.toml", "summary.json", "parts.json"
+LOCK, PATIENCE, LONG_PATIENCE = ".lock", 2, 600  # Seconds. The workers of a killed run take a moment to leave.
 Summary = dict[str, Any]
 Files = dict[str, bytes]  # Contents by name.
 
@@ -28,17 +31,18 @@ class RunFolder:
 
     @staticmethod
     def create(out: str | Path | None, name: str) -> "RunFolder":
-        """A new or empty folder. Without `out`, the first free one of runs/NAME-1, runs/NAME-2, ..."""
+        """A new or empty folder, or one that holds a run. Without `out`, the next free one of runs/NAME-1 and so on."""
         numbered = (Path("runs", f"{name}-{n}") for n in itertools.count(1))
         for path in numbered if out is None else [Path(out)]:
             try:
-                path.mkdir(parents=True, exist_ok=out is not None and path.is_dir() and not any(path.iterdir()))
+                path.mkdir(parents=True)
                 return RunFolder(path)
             except OSError as error:
                 if not path.exists():
                     raise InputError(f"cannot create the folder {path}: {error.strerror}") from None
-        advice = f", or go on with: evorobo resume {path}" if (path / EXPERIMENT).exists() else ""
-        raise InputError(f"{path} already exists, and nothing is overwritten; name a new folder{advice}")
+        if path.is_dir() and ({LOCK, EXPERIMENT} & (names := {each.name for each in path.iterdir()}) or not names):
+            return RunFolder(path)
+        raise InputError(f"{path} already exists, and nothing is overwritten; name a new folder")
 
     @staticmethod
     def open(path: str | Path) -> "RunFolder":
@@ -55,6 +59,35 @@ class RunFolder:
     def has(self, name: str) -> bool:
         return (self.path / name).exists()
 
+    @property
+    def is_finished(self) -> bool:
+        """A study with failed runs has a summary, but work left."""
+        return self.has(SUMMARY) and "failed" not in self.read_json(SUMMARY)
+
+    @contextmanager
+    def locked(self, waiting: bool = False) -> Iterator[None]:
+        """The system lets go of the lock when its process ends, however that happens."""
+        lock = FileLock(self.path / LOCK)
+        try:
+            lock.acquire(LONG_PATIENCE if waiting else PATIENCE)
+        except Timeout:
+            raise InputError(f"another process is working on {self.path}; wait for it, or stop it") from None
+        except OSError as error:
+            raise InputError(f"cannot write to {self.path}: {error.strerror}") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def files(self) -> Files:
+        paths = (path for path in self.path.rglob("*") if path.is_file() and path.name != LOCK)
+        return {path.relative_to(self.path).as_posix(): path.read_bytes() for path in paths}
+
+    def write_all(self, files: Files) -> None:
+        """Summaries come last, as they mark runs as finished."""
+        for name in sorted(files, key=lambda name: (name.endswith(SUMMARY), name == SUMMARY)):
+            self.write(name, files[name])
+
     def remove(self, name: str) -> None:
         (self.path / name).unlink(missing_ok=True)
 
@@ -69,7 +102,9 @@ class RunFolder:
                 os.fsync(file.fileno())
             draft.replace(path)
         except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from None
+            with suppress(OSError):
+                draft.unlink()
+            raise InputError(f"cannot write {path}: {error.strerror}. What was saved before is whole") from None
 
     def write_json(self, name: str, value: object) -> None:
         self.write(name, (json.dumps(value, indent=2, allow_nan=False) + "\n").encode())
@@ -78,25 +113,23 @@ class RunFolder:
         try:
             return json.loads(read_text(self.path / name))
         except json.JSONDecodeError as error:
-            raise InputError(f"{self.path / name} is not valid JSON: {error}") from None
+            raise InputError(f"{self.path / name} is damaged, or not valid JSON: {error}") from None
 
     def write_table(self, name: str, rows: Sequence[Mapping[str, object]]) -> None:
-        text = io.StringIO()
-        writer = csv.DictWriter(text, list(rows[0]) if rows else [], lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(rows)
-        self.write(name, text.getvalue().encode())
+        columns = list(dict.fromkeys(column for row in rows for column in row))
+        self.write(name, csv_file(columns, ([row.get(column) for column in columns] for row in rows)))
 
     def write_arrays(self, name: str, arrays: Mapping[str, ArrayLike]) -> None:
         buffer = io.BytesIO()
         np.savez(buffer, allow_pickle=False, **arrays)
         self.write(name, buffer.getvalue())
 
-    def read_arrays(self, name: str) -> dict[str, NDArray[Any]]:
+    def read_arrays(self, name: str, keys: Sequence[str] = ()) -> dict[str, NDArray[Any]]:
         try:
             with (self.path / name).open("rb") as file:
-                return dict(np.load(file, allow_pickle=False))
-        except (OSError, EOFError, ValueError, zipfile.BadZipFile):
+                arrays = np.load(file, allow_pickle=False)
+                return {key: arrays[key] for key in keys or arrays.files}
+        except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile):
             raise InputError(f"{self.path / name} is missing or damaged") from None
 
     def parts(self) -> dict[str, Any]:

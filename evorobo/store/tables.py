@@ -2,11 +2,16 @@
 
 import csv
 import io
+import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import dropwhile
 from pathlib import Path
 
+import numpy as np
+
+from evorobo.errors import InputError
+from evorobo.robot import Array
 from evorobo.settings import read_text
 
 COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # A spreadsheet's error, such as #DIV/0!, must not hide its row.
@@ -16,6 +21,25 @@ def read_rows(path: Path) -> list[tuple[int, list[str]]]:
     """Each line's number and words, split at spaces, tabs, commas or semicolons. Comments are skipped."""
     lines = enumerate((COMMENT.sub("", line) for line in read_text(path).splitlines()), 1)
     return [(number, words) for number, line in lines if (words := re.findall(r"""[^\s,;"'\[\]]+""", line))]
+
+
+def read_numbers(path: Path, widths: Sequence[int], what: str, most: int) -> tuple[list[int], Array]:
+    """The lines' numbers, and their rows, which all have one of these widths. A title and a header are skipped."""
+    rows = list(
+        dropwhile(
+            lambda row: not is_number(row[1][0]) and len(row[1]) >= 2 * sum(map(is_number, row[1])), read_rows(path)
+        )
+    )
+    if not 0 < len(rows) <= most:
+        raise InputError(f"{path} holds {len(rows):,} rows of numbers; it needs from 1 to {most:,}, and {what}")
+    for line, words in rows:
+        if len(words) not in widths or len(words) != len(rows[0][1]):
+            raise InputError(
+                f"{path}, line {line}: found {len(words)} values, but {what} (write decimals with a point)"
+            )
+        if wrong := [word for word in words if not (is_number(word) and math.isfinite(float(word)))]:
+            raise InputError(f"{path}, line {line}: expected a number, got {wrong[0]!r}")
+    return [line for line, _ in rows], np.array([words for _, words in rows], float)
 
 
 def read_cells(path: Path, heading: str) -> list[tuple[int, list[str]]]:
@@ -43,10 +67,12 @@ def is_number(word: str) -> bool:
 
 def as_text(name: str) -> str:
     """A spreadsheet would take a name such as =A1 for a formula."""
-    return name if name[0].isalnum() or name[0] == "_" else f"'{name}"
+    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) and not is_number(name) else name
 
 
 def csv_file(header: Iterable[str], rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([map(as_text, header), *rows])
+    csv.writer(text, lineterminator="\n").writerows(
+        [as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in [header, *rows]
+    )
     return text.getvalue().encode()

@@ -1,6 +1,7 @@
 """A task whose batches are shared among workers."""
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,16 +10,30 @@ from evorobo.search import Genomes, Scores, Task
 from evorobo.search.base import Indices
 
 
-class SharedTask:
-    """`spread` maps the task's `evaluate` over lists of its arguments."""
+class Grain(NamedTuple):
+    """How a task's batches are best cut. See `Engine` for the meanings."""
 
-    def __init__(self, task: Task, engine: type[Engine], workers: int, spread: Callable[..., Iterator[Scores]]) -> None:
-        self.challenges, self.engine, self.workers, self.spread = task.challenges, engine, workers, spread
+    block: int
+    chunk: int
+    threadsafe: bool
+
+    @staticmethod
+    def of(engine: type[Engine]) -> "Grain":
+        return Grain(engine.block_size, engine.chunk_size, engine.threadsafe)
+
+
+class SharedTask:
+    """`spread` maps the task's `evaluate` over lists of its arguments. A cluster's `workers` come and go."""
+
+    def __init__(
+        self, task: Task, grain: Grain, workers: Callable[[], int], spread: Callable[..., Iterator[Scores]]
+    ) -> None:
+        self.challenges, self.grain, self.workers, self.spread = task.challenges, grain, workers, spread
 
     def evaluate(self, genomes: Genomes, seeds: Indices, condition: int = 0) -> Scores:
         """In chunks of whole blocks, as many for one worker as for another."""
-        blocks = -(-len(genomes) // self.engine.block_size)
-        rounds = -(-len(genomes) // (self.engine.chunk_size * self.workers))
-        edges = np.unique(np.linspace(0, blocks, rounds * self.workers + 1).astype(int))[1:-1] * self.engine.block_size
+        (block, chunk, _), workers = self.grain, self.workers()
+        blocks, rounds = -(-len(genomes) // block), -(-len(genomes) // (chunk * workers))
+        edges = np.unique(np.linspace(0, blocks, rounds * workers + 1).astype(int))[1:-1] * block
         chunks = self.spread(np.split(genomes, edges), np.split(seeds, edges), [condition] * (len(edges) + 1))
         return Scores(*map(np.concatenate, zip(*chunks, strict=True)))

@@ -6,21 +6,8 @@ import sys
 import pytest
 from PIL import Image
 
-from evorobo.cli import main
 from evorobo.robot import load_robot
 from evorobo.shipped import locate
-
-
-@pytest.fixture
-def call(capfd, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def call(*arguments):
-        with pytest.raises(SystemExit) as stop:
-            main(list(map(str, arguments)))
-        return stop.value.code, *capfd.readouterr()
-
-    return call
 
 
 def test_the_demo_prints_one_json_object_and_draws(tmp_path):
@@ -107,6 +94,10 @@ def test_replay_films_a_gait(call, small_run, tmp_path):
         ("repertoire --set friction", ["KEY=VALUE"]),
         ("repertoire snake --descriptor duty", ["no legs", "orientation"]),
         ("repertoire --out RUN", ["already exists"]),
+        ("repertoire --scheduler nonsense://here", ["nonsense://here"]),
+        ("run parents --shard 4/3 --out x", ["I/N"]),
+        ("run hexapod-repertoire --shard 1/3 --out x", ["several seeds"]),
+        ("repertoire --set episode.seconds=1e4", ["600"]),
         ("recover RUN --damage lose:9", ["leg 9", "0, 1, 2, 3, 4, 5"]),
         ("recover RUN --damage snap:1", ["'snap:1'", "lose:LEGS"]),
         ("recover RUN --damage lose:1 --method magic", ["'magic'", "'ite'"]),

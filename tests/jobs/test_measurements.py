@@ -9,6 +9,7 @@ from evorobo.brains import tripod
 from evorobo.jobs.experiment_file import read_experiment
 from evorobo.jobs.kinds import JOBS
 from evorobo.jobs.peers import TunedBullet, TunedMujoco
+from evorobo.jobs.runner import Runner
 from evorobo.physics.commands import gait_angles
 from evorobo.shipped import shipped
 
@@ -32,5 +33,5 @@ def test_the_agreement_table_follows_from_its_gaits(tmp_path):
 @pytest.mark.parametrize("path", shipped("experiments", ".toml").values(), ids=lambda path: path.stem)
 def test_shipped_experiments_are_valid(path):
     values = read_experiment(path)
-    job, _ = JOBS[values["kind"]].parse(values).gather()
+    job, _ = JOBS[values["kind"]].parse(values).gather(Runner(1, False))
     assert job.kind == values["kind"]

@@ -72,6 +72,9 @@ def test_luck_is_taken_out_of_a_noisy_result_and_any_archive_is_rescored(small_r
         ("xor", "aurora", {}, "needs a trajectory.*arm, maze"),
         ("arm", {"kind": "es", "popsize": 3}, {}, "unknown key 'popsize'"),
         ({"kind": "locomotion", "fitness": "grace"}, "es", {}, "unknown fitness 'grace'.*distance"),
+        ("blind-double-pole", "genetic", {"brain": "hyperneat"}, "a brain with a memory"),
+        ({"kind": "arm", "noise": 1}, "random", {"target": 99}, "lucky"),
+        ("arm", {"kind": "map-elites", "variation": "sbx", "sigma": 1}, {}, "no sigma"),
         ("arm", "map-elites", {"evaluations": 10}, "at least one batch"),
     ],
 )

@@ -100,9 +100,9 @@ def test_it_gains_and_hands_over_true_scores_best_first(name, options):
         algorithm, task, max(12, 2500 // algorithm.batch_size) if name != "sail" else 8, Spent(algorithm.batch_size)
     )
     genomes, fitness, descriptors = algorithm.elites()
-    truth = task.evaluate(genomes, None, condition=name != "deep-grid")
+    truth = task.evaluate(genomes, None, condition=1)
     assert (np.diff(fitness) <= 0).all()
-    assert (spent.challenges > 0) == (name != "deep-grid")
+    assert spent.challenges > 0
     np.testing.assert_allclose(np.c_[fitness, descriptors], np.c_[truth.fitness, truth.descriptors], atol=1e-5)
     if name == "novelty" or options.get("objective") == "novelty":
         assert np.ptp(descriptors, axis=0).prod() > np.ptp(first.descriptors, axis=0).prod() or len(fitness) > len(

@@ -8,6 +8,7 @@ from ribs.archives import GridArchive
 from evorobo.search import Arena, Pool, Scores, Vectors, selection, variation
 from evorobo.search.algorithms import ALGORITHMS
 from evorobo.search.archive import Voronoi
+from evorobo.search.base import Saved
 from evorobo.search.cma import Cma, folded
 from evorobo.search.novelty import NoveltyArchive, NoveltySettings
 
@@ -41,6 +42,19 @@ def test_crossovers_have_their_known_laws(rng):
     assert (np.abs(np.diff(variation.at_points(zeros, ones, rng, points=1))).sum(axis=1) == 1).all()
     steps = variation.polynomial(zeros, rng, eta=20)
     assert ((steps != 0).mean(), np.abs(steps[steps != 0]).mean()) == pytest.approx((0.1, 1 / 22), rel=0.05)
+
+
+def test_a_saved_list_may_grow():
+    class Diary(Saved):
+        saves = "days", "count"
+
+        def __init__(self):
+            self.days, self.count = [], 0
+
+    written, read = Diary(), Diary()
+    written.days, written.count = [1.5, 2.5], 2
+    read.restore(written.state())
+    assert vars(read) == vars(written)
 
 
 def test_voronoi_cells_are_of_about_one_size(rng):

@@ -25,7 +25,8 @@ def test_the_formulas_give_known_answers():
 
 
 def test_the_poles_move_as_in_mujoco():
-    pole = '<body><joint axis="0 1 0" damping="2e-6"/><inertial pos="0 0 {0}" mass="{1}" diaginertia="{2} {2} 1e-9"/></body>'
+    pole = '<body><joint axis="0 1 0" damping="2e-6"/>'
+    pole += '<inertial pos="0 0 {0}" mass="{1}" diaginertia="{2} {2} 1e-9"/></body>'
     both = "".join(pole.format(half, mass, mass * half**2 / 3) for half, mass in ((0.5, 0.1), (0.05, 0.01)))
     cart = f'<body><joint type="slide" axis="1 0 0"/><inertial pos="0 0 0" mass="1" diaginertia="1 1 1"/>{both}</body>'
     options = '<option timestep="0.001" gravity="0 0 -9.8" integrator="RK4"/>'

@@ -7,9 +7,9 @@ from itertools import product
 import numpy as np
 from pydantic import Field
 
-from evorobo.jobs.base import Runner
 from evorobo.jobs.evolution.life import Habitat
-from evorobo.physics import BulletEngine, Rollout
+from evorobo.jobs.runner import Runner
+from evorobo.physics import Reference, Rollout
 from evorobo.robot import World
 from evorobo.settings import Settings
 from evorobo.store import RunFolder, Summary
@@ -46,14 +46,16 @@ class Finals(Settings):
         kept = confirmed / champion.speed_m_s if champion.speed_m_s else None
         scores = [row["fitness"] for row in fresh if row["fitness"] is not None]
         fitness = {"best_fitness": champion.fitness, "confirmed_fitness": float(np.median(scores)) if scores else None}
-        return champion, {"champion": champion.number} | fitness | speeds | {"kept": kept}
+        return champion, {"champion": champion.number, "confirmed_by": Reference.name} | fitness | speeds | {
+            "kept": kept
+        }
 
     def _trial(self, habitat: Habitat, case: tuple[Creature, int]) -> Summary:
         creature, variant = case
         robot, brain, genes = creature.learned.built(habitat.kit)
         episode = habitat.episode.model_copy(update={"seconds": max(self.seconds, habitat.episode.seconds)})
         world = _varied(habitat.world, np.random.default_rng([habitat.seed, variant])) if variant else habitat.world
-        whole = BulletEngine(robot, world).run(brain, genes[None], episode, seeds=np.array([variant]), joints=True)
+        whole = Reference(robot, world).run(brain, genes[None], episode, seeds=np.array([variant]), joints=True)
         start = Rollout(whole.frames[:, : habitat.episode.ticks + 1], whole.legs)
         fitness = float(judge(whole, habitat.fitness, robot)[0])
         return {

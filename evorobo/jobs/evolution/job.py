@@ -12,7 +12,7 @@ from evorobo.encodings import Kit
 from evorobo.encodings.brain import BrainKind
 from evorobo.encodings.morphology import Trait
 from evorobo.errors import InputError
-from evorobo.jobs.base import Job, Runner
+from evorobo.jobs.base import Job
 from evorobo.jobs.evolution.finals import Finals
 from evorobo.jobs.evolution.life import Birth, Habitat
 from evorobo.jobs.evolution.lineage import Lineage
@@ -20,7 +20,7 @@ from evorobo.jobs.evolution.result import EvolutionResult
 from evorobo.jobs.evolution.start import CHAMPION, START, Start, read_start, with_kit
 from evorobo.jobs.experiment_file import merged
 from evorobo.jobs.results import METRICS
-from evorobo.jobs.workers import process_map
+from evorobo.jobs.runner import Runner
 from evorobo.physics import ENGINES, Episode
 from evorobo.robot import Steps, World
 from evorobo.robot.files import robot_files
@@ -40,7 +40,7 @@ BY_ENGINE = {"lanes": {"learning": 96, "batch_size": 16}, "bullet": {"learning":
 class EvolutionJob(Job):
     """A setting of None is chosen to fit the others, by `gather`."""
 
-    result = EvolutionResult
+    result, input_key = EvolutionResult, "start"
 
     kind: Literal["evolution"] = "evolution"
     body: Literal["grammar", "cppn", "tree", "sims"] | None = None
@@ -80,6 +80,7 @@ class EvolutionJob(Job):
         chosen = defaults | self.model_dump(include=set(defaults), exclude_none=True)
         job = self.model_copy(update=chosen | {"kit": kit, "modules": None, "start": START if given else None})
         runner.fitness(str(job.fitness))
+        ENGINES[self.engine].require()
         for genome in given:
             if (genome.encoding, genome.brain.kind) != (job.body, job.brain):
                 found = f"{genome.encoding} body and {genome.brain.kind} brain"
@@ -158,14 +159,14 @@ class EvolutionJob(Job):
             else (round(60 * (self.minutes or 0)), "search_seconds")
         )
         first = lineage.latest
-        with runner.progress("Evolving", total, int(first[counter])) as advance, process_map(runner.workers) as spread:
+        with runner.progress("Evolving", total, int(first[counter])) as advance, runner.team() as team:
             advance(int(first[counter]), "compiling, if this is the first run")
             habitat.live(Birth(0, 0, episodes=1))
-            list(spread(habitat.live, [Birth(0, 0, episodes=1)] * runner.workers))
+            list(team.map(habitat.live, [Birth(0, 0, episodes=1)] * team.size))
             start = time.perf_counter()
             while episodes := self._episodes(lineage):
                 births = lineage.births(episodes, len(given) or self.founders, given, self.seed)
-                creatures, seconds = list(spread(habitat.live, births)), time.perf_counter() - start
+                creatures, seconds = list(team.map(habitat.live, births)), time.perf_counter() - start
                 lineage.record(creatures, first["search_seconds"] + seconds)
                 now = lineage.latest
                 rate = (now["evaluations"] - first["evaluations"]) / seconds

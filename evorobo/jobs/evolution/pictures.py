@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from evorobo.jobs.base import Runner
 from evorobo.jobs.evolution.life import Habitat
 from evorobo.jobs.evolution.lineage import Lineage
 from evorobo.jobs.evolution.result import EvolutionResult
-from evorobo.physics import BulletEngine
+from evorobo.jobs.runner import Runner
+from evorobo.physics import Reference
 from evorobo.report.animation import gif
 from evorobo.report.curves import evolution_figure
 from evorobo.report.portraits import Portrait, ancestry_figure, gallery_figure
@@ -36,7 +36,7 @@ def draw(champion: Creature, lineage: Lineage, habitat: Habitat, folder: RunFold
 
         built = champion.learned.built(habitat.kit)
         walk = creature_walk(
-            f"Champion, no. {champion.number}", BulletEngine(built.robot, habitat.world), built, habitat.episode
+            f"Champion, no. {champion.number}", Reference(built.robot, habitat.world), built, habitat.episode
         )
         folder.write("champion.gif", gif([walk], runner.workers, width=400))
         advance(2, "pictures")

@@ -28,7 +28,7 @@ class EvolutionResult(Result):
     @property
     def metrics(self) -> dict[str, Array]:
         """Columns with a row for each generation."""
-        return self._table(METRICS)
+        return self.table(METRICS)
 
     def built(self, creature: int | None = None) -> Built:
         """The robot, brain and learned genes of the champion, or of another creature."""

@@ -9,16 +9,16 @@ import numpy as np
 
 from evorobo.adapt import Model
 from evorobo.errors import InputError
-from evorobo.jobs.base import Runner
 from evorobo.jobs.recovery import manual
 from evorobo.jobs.recovery.journal import JOURNAL, Journal, Undo
 from evorobo.jobs.recovery.methods import Adapted, AdaptingJob, MethodName, number_of
 from evorobo.jobs.recovery.real import RealRobot
 from evorobo.jobs.recovery.simulated import SimulatedRobot
 from evorobo.jobs.results import TRIALS, RecoveryResult
+from evorobo.jobs.runner import Runner
 from evorobo.jobs.stored_repertoire import INNER, StoredRepertoire, check_forward
 from evorobo.jobs.user_code import is_label
-from evorobo.physics import BulletEngine, Episode
+from evorobo.physics import Episode, Reference
 from evorobo.report.walks import Walk
 from evorobo.robot import damaged
 from evorobo.robot.damage import Damage
@@ -32,7 +32,7 @@ SERVOS = "servos.toml"
 
 
 class RecoveryJob(AdaptingJob):
-    result = RecoveryResult
+    result, input_key = RecoveryResult, "run"
 
     kind: Literal["recovery"] = "recovery"
     run: str
@@ -104,7 +104,7 @@ class RecoveryJob(AdaptingJob):
         self._draw(repertoire, adapted, walks, folder, runner)
         return (
             {"damage": list(self.damage), "method": adapted.method}
-            | {"engine": "manual" if self.manual else self.trial or BulletEngine.name, "trials": len(rows)}
+            | {"engine": "manual" if self.manual else Path(self.trial or Reference.name).name, "trials": len(rows)}
             | {"trial_seconds": len(rows) * model.episode.seconds, "computing_seconds": adapted.computing_seconds}
             | speeds
             | (adapted.findings.summary or {})

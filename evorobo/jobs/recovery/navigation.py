@@ -12,10 +12,12 @@ from evorobo.adapt.course import Course
 from evorobo.adapt.navigation import GIRTH, Moves, Navigator, Planning, between
 from evorobo.brains import CONTROL_RATE
 from evorobo.errors import InputError
-from evorobo.jobs.base import Job, Runner
+from evorobo.jobs.base import Job
 from evorobo.jobs.recovery.simulated import SimulatedRobot
 from evorobo.jobs.repertoire import RepertoireJob
+from evorobo.jobs.runner import Runner
 from evorobo.jobs.stored_repertoire import INNER, StoredRepertoire, with_repertoire
+from evorobo.physics import Reference
 from evorobo.physics.commands import gait_angles
 from evorobo.robot import damaged
 from evorobo.robot.damage import Damage
@@ -29,6 +31,8 @@ PLANNERS = "learning", "not learning"
 
 
 class NavigationJob(Job):
+    input_key = "run"
+
     kind: Literal["navigation"] = "navigation"
     run: str | None = None  # Without one, the repertoire is built first.
     repertoire: RepertoireJob = RepertoireJob.parse(OMNIDIRECTIONAL)
@@ -63,7 +67,10 @@ class NavigationJob(Job):
         rows = runner.rows("Journeys", partial(self._journey, model, moves), cases, folder)
         folder.write("paths.png", png(paths_figure(self.course, GIRTH * model.robot.size, rows)))
         folder.write_table("journeys.csv", [{key: row[key] for key in row if key != "path"} for row in rows])
-        return {"planners": {name: _tally([row for row in rows if row["planner"] == name]) for name in PLANNERS}}
+        return {
+            "engine": Reference.name,
+            "planners": {name: _tally([row for row in rows if row["planner"] == name]) for name in PLANNERS},
+        }
 
     def _journey(self, model: Model, moves: Moves, case: tuple[str, int]) -> Summary:
         """The obstacles are not solid. A journey fails when the robot comes within its own radius of one."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from evorobo.adapt import Measurement
 from evorobo.brains import CONTROL_RATE, Floats
-from evorobo.physics import BulletEngine, Episode, Rollout
+from evorobo.physics import Episode, Reference, Rollout
 from evorobo.physics.commands import gait_angles
 from evorobo.report.walks import Walk
 from evorobo.robot import Robot, World, damaged
@@ -21,7 +21,7 @@ class SimulatedRobot:
     def __init__(self, model: Robot, world: World, damage: Sequence[str] = (), reality: Reality = Reality()) -> None:
         self.model, self.reality = model, reality
         self.robot, self.world = damaged(reality.robot(model), damage), reality.world(world)
-        self._stepper = BulletEngine(self.robot, self.world).stepper(1)
+        self._stepper = Reference(self.robot, self.world).stepper(1)
 
     def move(self, angles: Floats) -> Rollout:
         """Goes on from wherever it is. Until the first command arrives, it stands."""

@@ -7,13 +7,15 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import Field
 
+from evorobo.adapt import Model
 from evorobo.brains import tripod
 from evorobo.errors import choose
-from evorobo.jobs.base import Runner
 from evorobo.jobs.recovery.methods import AdaptingJob, MethodName
 from evorobo.jobs.recovery.simulated import SimulatedRobot
 from evorobo.jobs.repertoire import RepertoireJob
+from evorobo.jobs.runner import Runner
 from evorobo.jobs.stored_repertoire import INNER, StoredRepertoire, check_forward, with_repertoire
+from evorobo.physics import Reference
 from evorobo.robot import damaged
 from evorobo.robot.damage import Damage
 from evorobo.robot.reality import PRESETS, Reality
@@ -23,6 +25,8 @@ Case = tuple[str, tuple[str, ...]]
 
 
 class SurveyJob(AdaptingJob):
+    input_key = "run"
+
     kind: Literal["survey"] = "survey"
     run: str | None = None  # Without one, the repertoire is built first.
     repertoire: RepertoireJob = RepertoireJob()
@@ -43,18 +47,19 @@ class SurveyJob(AdaptingJob):
         if not self.run:
             runner.within(folder, INNER, self.repertoire.model_copy(update={"seed": self.seed, "seeds": 1}))
         cases = list(itertools.product(self.realities, self.damages))
-        rows = runner.rows("Cases", partial(self._row, StoredRepertoire.open(folder.path)), cases, folder)
+        rows = runner.rows("Cases", partial(self._row, StoredRepertoire.open(folder.path).model()), cases, folder)
         folder.write_table("damages.csv", rows)
         columns = {name: [row[name] for row in rows] for name, value in rows[0].items() if not isinstance(value, str)}
         return {
+            "engine": Reference.name,
             "damages": rows,
             "mean": {name: float(np.mean(column)) for name, column in columns.items()},
             "median": {name: float(np.median(column)) for name, column in columns.items()},
         }
 
-    def _row(self, repertoire: StoredRepertoire, case: Case) -> Summary:
+    def _row(self, model: Model, case: Case) -> Summary:
         """Each case computes on one core."""
-        (name, damage), model = case, repertoire.model()
+        name, damage = case
         reality = self.noisy(Reality.parse(PRESETS[name] | {"seed": self.seed}))
         robot = SimulatedRobot(model.robot, model.world, damage, reality)
         gaits = ({"tripod": tripod(model.robot)} if model.robot.legs else {}) | {"before": model.elites.genomes[0]}

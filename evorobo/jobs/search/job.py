@@ -1,25 +1,28 @@
 """Runs one algorithm on one task, scores its result again on a common grid, and has PyBullet confirm a robot's."""
 
+import logging
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
 from pydantic import Field
 
 from evorobo.errors import InputError
-from evorobo.jobs.base import Job, Runner
+from evorobo.jobs import stopping
+from evorobo.jobs.base import Job
 from evorobo.jobs.checkpoint import Checkpoint
 from evorobo.jobs.confirmation import kept, real_distances
 from evorobo.jobs.results import ELITES, METRICS, SearchResult
+from evorobo.jobs.runner import Runner
 from evorobo.jobs.search.parts import Part, options, settings_of, spelt_out
 from evorobo.jobs.search.problem import Problem, pose
 from evorobo.jobs.search.users_algorithm import UsersAlgorithm
 from evorobo.jobs.search.walking import Walker
 from evorobo.jobs.user_code import is_label
-from evorobo.jobs.workers import shared
-from evorobo.physics import ENGINES, BulletEngine
+from evorobo.physics import Reference
 from evorobo.robot.files import ROBOT, robot_files
 from evorobo.search import Algorithm, Elites, Task, generations
 from evorobo.search.algorithms import ALGORITHMS
@@ -27,6 +30,9 @@ from evorobo.search.record import Recorded
 from evorobo.search.rescoring import Rescoring
 from evorobo.settings import Count
 from evorobo.store import Files, RunFolder, Summary
+from evorobo.tasks.shared import Grain
+
+FEW = 10  # Episodes in PyBullet that take less time than starting workers.
 
 
 class SearchJob(Job):
@@ -61,7 +67,13 @@ class SearchJob(Job):
             raise InputError(
                 f"evaluations must be at least one batch of this algorithm, which is {algorithm.batch_size}"
             )
-        chosen = problem.parts | {"target": problem.target if self.target is None else self.target}
+        if problem.is_noisy and (self.target is not None or self.patience):
+            raise InputError(
+                "on a noisy task one lucky score would decide a target or a patience; give only evaluations"
+            )
+        chosen = problem.parts | (
+            {"target": problem.benchmark.target} if self.target is None and not problem.is_noisy else {}
+        )
         if not problem.walker:
             return self.model_copy(update=chosen), {}
         return self.model_copy(update=chosen | {"task": problem.parts["task"] | {"robot": ROBOT}}), robot_files(
@@ -72,21 +84,24 @@ class SearchJob(Job):
         problem, algorithm = self.prepared(runner)
         record = Recorded(algorithm, problem.arena, self.rescore.tessellation(problem.arena.dimensions))
         checkpoint, walker = Checkpoint(folder, record), problem.walker
-        team = (
-            shared(problem.task, ENGINES[walker.settings.engine], runner.workers)
-            if walker
-            else nullcontext(problem.task)
-        )
-        with team as task:
+        with problem.shared(runner) as task:
             self._search(record, task, problem, checkpoint, runner)
             elites = algorithm.elites() if problem.is_noisy else record.elites()
             rescored = self.rescore.summary(elites.genomes, task, problem.arena, problem.is_noisy, self.seed)
         folder.write_arrays(ELITES, elites._asdict())
         folder.write_table(METRICS, checkpoint.metrics)
+        if len(elites.fitness) and not rescored["qd_score"]:
+            logging.getLogger("evorobo").warning(
+                "No fitness exceeds task.floor, on which qd_score and cma-mae rest; lower it."
+            )
         if self.pictures:
             self._draw(problem, record, elites, folder)
         stopped = self._reason_to_stop(record)
-        summary = {"task": self.task["kind"], "algorithm": self.algorithm["kind"], "stopped": stopped}
+        summary = {
+            "task": Path(self.task["kind"]).name,
+            "algorithm": Path(self.algorithm["kind"]).name,
+            "stopped": stopped,
+        }
         summary |= {key: checkpoint.metrics[-1][key] for key in ("evaluations", "challenges", "search_seconds")}
         summary |= (
             {"elites": len(elites.fitness)}
@@ -108,7 +123,11 @@ class SearchJob(Job):
         batches = generations(
             record, task, evaluations=10**18, batch_size=record.batch_size, seed=self.seed, spent=checkpoint.spent
         )
-        with runner.progress("Searching", self.evaluations, record.evaluations) as advance, _saving(checkpoint, record):
+        with (
+            runner.progress("Searching", self.evaluations, record.evaluations) as advance,
+            stopping.deferred(),
+            _saving(checkpoint, record),
+        ):
             for condition in range(task.challenges + 1):  # Compiles, which is not search.
                 task.evaluate(problem.arena.space.random(1, np.random.default_rng(0)), np.zeros(1, int), condition)
             start = time.perf_counter() - checkpoint.seconds
@@ -119,17 +138,19 @@ class SearchJob(Job):
 
     def _confirmed(self, walker: Walker, elites: Elites, runner: Runner) -> Summary:
         """The gait that does best in PyBullet is the one that meets the damage."""
+        alone = runner if self.confirm > FEW else Runner(1, False)
 
         def in_pybullet(genomes: np.ndarray, damage: tuple[str, ...] = ()) -> np.ndarray:
-            with shared(walker.task(walker.engine(BulletEngine, damage)), BulletEngine, 1) as task:
+            with alone.shared(walker.task(walker.engine(Reference, damage)), Grain.of(Reference)) as task:
                 return real_distances(task, genomes)
 
         with runner.progress("Confirming", 1) as advance:
             real = in_pybullet(elites.genomes[: self.confirm])
             champion = int(real.argmax())
             after = [in_pybullet(elites.genomes[[champion]], damage)[0] for damage in walker.settings.damage_tests]
-            advance(1, "in PyBullet")
+            advance(1, f"in {Reference.title}")
         summary = {
+            "confirmed_by": Reference.name,
             "champion": champion,
             "confirmed_best": float(real[champion]),
             "kept": kept(elites.fitness[: len(real)], real),
@@ -140,7 +161,7 @@ class SearchJob(Job):
         from evorobo.report import curves, style, visits
 
         folder.write("progress.png", style.png(curves.search_figure(SearchResult(folder.path).metrics)))
-        figure = visits.visits_figure(record.visits, elites, problem.labels, problem.walls)
+        figure = visits.visits_figure(record.visits, elites, problem.labels, problem.benchmark.walls)
         folder.write("behaviours.png", style.png(figure))
         if "cost" in self.algorithm.get("objectives", ()) and len(elites.fitness):
             scores = problem.task.evaluate(elites.genomes, np.arange(len(elites.genomes)))

@@ -1,43 +1,68 @@
 """A task with its brain, ready for an algorithm."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
+from pydantic import Field
 
 from evorobo.encodings.networks import NETWORKS
 from evorobo.errors import InputError
-from evorobo.jobs.base import Runner
 from evorobo.jobs.experiment_file import Values
+from evorobo.jobs.runner import Runner
 from evorobo.jobs.search.parts import options, settings_of, spelt_out
 from evorobo.jobs.search.walking import WALKING, Walker, Walking
 from evorobo.jobs.user_code import UserFunction, is_label
-from evorobo.robot import Array
+from evorobo.physics import ENGINES
 from evorobo.search import Arena, Genomes, Scores, Task, Vectors
-from evorobo.settings import Settings
+from evorobo.settings import Count, Settings
 from evorobo.tasks.classic import BENCHMARKS
-from evorobo.tasks.classic.base import Benchmark, BenchmarkTask, Control, Function, Outcomes
+from evorobo.tasks.classic.base import Benchmark, BenchmarkTask, Control, Function, Noisy, Outcomes
+from evorobo.tasks.shared import Grain
 
 TASKS: dict[str, type[Settings]] = {**WALKING, **BENCHMARKS}
+FORMULA_GRAIN, NETWORKS_GRAIN, USERS_GRAIN = Grain(10**4, 10**5, True), Grain(16, 1000, True), Grain(1, 1000, False)
 
 
 @dataclass(frozen=True)
 class Problem:
-    task: Task
+    plain: Task  # Without a benchmark's noise.
+    grain: Grain
     arena: Arena
     labels: list[str]
     parts: Values  # The task and the brain, with their defaults spelt out.
-    is_noisy: bool = False
-    target: float | None = None
-    walls: Array | None = None
+    benchmark: Benchmark = Benchmark()
     walker: Walker | None = None  # If the task is a robot's.
+
+    @property
+    def is_noisy(self) -> bool:
+        return bool(
+            self.benchmark.noise
+            or self.benchmark.descriptor_noise
+            or (self.walker and self.walker.settings.episode.sensor_noise)
+        )
+
+    @property
+    def task(self) -> Task:
+        return self._with_noise(self.plain)
+
+    def _with_noise(self, task: Task) -> Task:
+        return Noisy(task, self.benchmark) if self.is_noisy and not self.walker else task
+
+    @contextmanager
+    def shared(self, runner: Runner) -> Iterator[Task]:
+        with runner.shared(self.plain, self.grain) as task:
+            yield self._with_noise(task)
 
     def evaluate(self, genomes: Genomes, seed: int = 0) -> Scores:
         """Each genome has its lowest fitness in all the challenges, which is NaN if it is void."""
         genomes = np.atleast_2d(np.asarray(genomes, float))
         seeds = np.random.default_rng(seed).integers(2**63, size=len(genomes))
-        first, *others = (self.task.evaluate(genomes, seeds, n) for n in range(self.task.challenges + 1))
+        with self.shared(Runner(1, False)) as task:
+            first, *others = (task.evaluate(genomes, seeds, n) for n in range(task.challenges + 1))
         return first._replace(fitness=np.min([scores.fitness for scores in (first, *others)], axis=0))
 
 
@@ -49,8 +74,8 @@ def pose(task: Values, brain: Values | None, extra: str | None, runner: Runner) 
     if isinstance(settings, Walking):
         walker = Walker(settings, brain, extra, runner)
         parts = {"task": spelt_out(task, walker.settings), "brain": walker.brain_part}
-        arena = Arena(walker.space, len(walker.labels))
-        return Problem(walker.task(), arena, walker.labels, parts, bool(settings.episode.sensor_noise), walker=walker)
+        arena = Arena(walker.space, len(walker.labels), settings.floor)
+        return Problem(walker.task(), Grain.of(ENGINES[settings.engine]), arena, walker.labels, parts, walker=walker)
     assert isinstance(settings, Benchmark)
     return _classic(settings, {"task": spelt_out(task, settings)}, brain, extra)
 
@@ -65,22 +90,21 @@ def _classic(benchmark: Benchmark, parts: Values, brain: Values | None, extra: s
     if isinstance(benchmark, Control):
         brain = brain or {"kind": "ctrnn"}
         network = settings_of(f"brain for {name}", brain, NETWORKS)
+        if benchmark.needs_memory and not network.remembers:
+            raise InputError(f"the task {name} needs a brain with a memory: ctrnn, hebbian or a recurrent neat")
         net, parts = network.net(benchmark.ports), parts | {"brain": spelt_out(brain, network)}
-        space, task = net.space, BenchmarkTask(benchmark, partial(benchmark.outcomes, net), extra)
+        space, task = net.space, BenchmarkTask(partial(benchmark.outcomes, net), extra)
     elif brain:
         raise InputError(f"the task {name} takes its genes as they are, so it has no use for a brain")
     else:
         assert isinstance(benchmark, Function)
-        space, task = benchmark.space, BenchmarkTask(benchmark, benchmark.outcomes, extra)
-    arena, is_noisy = (
-        Arena(space, len(benchmark.labels), benchmark.floor),
-        bool(benchmark.noise or benchmark.descriptor_noise),
-    )
-    return Problem(task, arena, list(benchmark.labels), parts, is_noisy, benchmark.target, benchmark.walls)
+        space, task = benchmark.space, BenchmarkTask(benchmark.outcomes, extra)
+    arena = Arena(space, len(benchmark.labels), benchmark.floor)
+    return Problem(task, NETWORKS_GRAIN if brain else FORMULA_GRAIN, arena, list(benchmark.labels), parts, benchmark)
 
 
 class _UsersTask(Benchmark):
-    genes: int
+    genes: Count = Field(ge=1, le=10**6)
 
 
 def _users(task: Values, brain: Values | None, extra: str | None, runner: Runner) -> Problem:
@@ -89,15 +113,24 @@ def _users(task: Values, brain: Values | None, extra: str | None, runner: Runner
         raise InputError("a task of your own takes its genes as they are, so it has no use for a brain")
     settings, function = _UsersTask.parse(options(task), "task"), runner.users("task", task["kind"])
     outcomes = partial(_checked, function, ("fitness", "descriptors", *([extra] if extra else [])))
-    space = Vectors(max(settings.genes, 1))
+    space = Vectors(settings.genes)
     dimensions = outcomes(space.random(2, np.random.default_rng(0)))["descriptors"].shape[1]
     labels = [f"descriptor {n}" for n in range(dimensions)]
-    problem = Problem(BenchmarkTask(settings, outcomes, extra), Arena(space, dimensions), labels, {"task": task})
-    return replace(problem, is_noisy=bool(settings.noise or settings.descriptor_noise))
+    return Problem(
+        BenchmarkTask(outcomes, extra),
+        USERS_GRAIN,
+        Arena(space, dimensions, settings.floor),
+        labels,
+        {"task": task},
+        settings,
+    )
 
 
 def _checked(function: UserFunction, keys: tuple[str, ...], genomes: Genomes) -> Outcomes:
     given: Any = function(genomes.copy())
+    if isinstance(given, dict):
+        given = {"descriptors": genomes[:, :2]} | given
     if not isinstance(given, dict) or not set(keys) <= set(given):
         raise InputError(f"the task {function.label} must return a dictionary with {', '.join(keys)}")
-    return {key: function.checked(key, given[key], np.ones(len(genomes), bool)) for key in keys}
+    fitness = function.checked("fitness", given["fitness"], np.ones(len(genomes), bool))
+    return {"fitness": fitness} | {key: function.checked(key, given[key], np.isfinite(fitness)) for key in keys[1:]}

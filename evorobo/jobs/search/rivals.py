@@ -10,7 +10,8 @@ import numpy as np
 from pydantic import Field
 
 from evorobo.errors import InputError
-from evorobo.jobs.base import Job, Runner
+from evorobo.jobs.base import Job
+from evorobo.jobs.runner import Runner
 from evorobo.robot import Array
 from evorobo.search import Algorithm, Arena, generations
 from evorobo.search.algorithms import ALGORITHMS
@@ -71,7 +72,7 @@ class RivalsJob(Job):
         recipe = ALGORITHMS[kind].parse(settings)
         algorithm, task = (
             recipe.build(Arena(benchmark.space, 2)),
-            BenchmarkTask(benchmark, benchmark.outcomes, recipe.extra()),
+            BenchmarkTask(benchmark.outcomes, recipe.extra()),
         )
         size = algorithm.batch_size
         for spent in generations(algorithm, task, evaluations=batches * size, batch_size=size, seed=self.seed):

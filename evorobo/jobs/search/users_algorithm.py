@@ -17,6 +17,9 @@ class UsersAlgorithm(Algorithm):
         self.maker, self.space, self.own = maker, arena.space, maker(arena, **options)
         maker.require(self.own, "batch_size", "ask", "contenders", "tell", "elites", "state", "restore")
         self.batch_size = self.own.batch_size
+        if not isinstance(self.batch_size, int) or self.batch_size < 1:
+            raise InputError(f"{maker.label}.batch_size must be a whole number above 0, got {self.batch_size!r}")
+        self.is_checked = False
         if not self.state():
             raise InputError(
                 f"the algorithm {maker.label} saves nothing, so it could not resume; name its state in `saves`"
@@ -39,11 +42,18 @@ class UsersAlgorithm(Algorithm):
         return np.asarray(self._call("contenders", scores), int)
 
     def tell(self, genomes: Genomes, scores: Scores) -> None:
-        self._call("tell", genomes, scores)
+        self._call("tell", genomes.copy(), Scores(*(part.copy() for part in scores)))
+        if not self.is_checked:  # Now, and not only when the whole budget is spent.
+            self.elites()
+            self.is_checked = True
 
     def elites(self) -> Elites:
         elites = self._call("elites")
-        if not isinstance(elites, Elites):
+        if (
+            not isinstance(elites, Elites)
+            or [np.ndim(part) for part in elites] != [2, 1, 2]
+            or len(set(map(len, elites))) > 1
+        ):
             raise InputError(f"{self.maker.label}.elites must return an Elites, as Pool.elites does")
         return elites
 

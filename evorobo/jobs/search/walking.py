@@ -9,8 +9,8 @@ from evorobo.brains import Brain, Cpg, PeriodicGait
 from evorobo.brains.embodied import Embodied, Ports
 from evorobo.encodings.networks import NETWORKS, Network
 from evorobo.errors import InputError, choose
-from evorobo.jobs.base import Runner
 from evorobo.jobs.experiment_file import Values
+from evorobo.jobs.runner import Runner
 from evorobo.jobs.search.parts import options, settings_of, spelt_out
 from evorobo.jobs.user_code import UserMeasure, is_label
 from evorobo.physics import ENGINES, Engine, Episode, Rollout
@@ -29,6 +29,7 @@ class Walking(Settings):
     damage: Damage = ()
     fitness: str = "distance"
     descriptor: str | None = None  # By default duty, or with no legs orientation.
+    floor: float = 0.0
     strict: bool = False
     engine: Literal["lanes", "bullet"] = "lanes"
     challenges: tuple[Challenge, ...] | None = None
@@ -76,7 +77,7 @@ class Walker:
             damaged(robot, damage)
         self.brain, self.brain_part = _brain(brain or {"kind": "gait"}, robot, runner)
         self.space: Space = getattr(self.brain, "space", Vectors(self.brain.genes))
-        self.extra = EXTRAS[extra] if extra else None
+        self.extra = choose("need", extra, EXTRAS) if extra else None
         self.fitness = self._measure("fitness", settings.fitness, fitnesses(settings.world), runner)
         named = descriptors(robot, settings.episode)
         self.descriptor = self._measure(

@@ -3,12 +3,24 @@
 import os
 import weakref
 from functools import cache, partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+
+from evorobo.errors import InputError
+
+HAS_PYBULLET = find_spec("pybullet") is not None
+TO_GET_PYBULLET = "To get it: conda install -c conda-forge pybullet, or with a C++ compiler, pip install pybullet"
+
+
+def require_pybullet() -> None:
+    if not HAS_PYBULLET:
+        raise InputError(f"this needs PyBullet, which is not installed. {TO_GET_PYBULLET}")
 
 
 @cache
 def _pybullet() -> Any:
+    require_pybullet()
     # Importing it prints its build date from C, which only a redirected descriptor can hide.
     saved = os.dup(2)
     try:

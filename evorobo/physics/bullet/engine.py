@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evorobo.brains import Brain, Floats
+from evorobo.physics.bullet.client import require_pybullet
 from evorobo.physics.bullet.scene import Scene
 from evorobo.physics.control import aim, joint_ranges, landmarks, sense, sensor_count
 from evorobo.physics.engine import Engine, Episode, Stepper
@@ -14,12 +15,16 @@ from evorobo.physics.rollout import frame_size
 
 
 class BulletEngine(Engine):
-    name = "bullet"
+    name, title, tag = "bullet", "PyBullet", "pybullet"
     usual_rate = 240
     threadsafe = False
     batch_size = 10
     block_size = 1
     chunk_size = 2
+
+    @classmethod
+    def require(cls) -> None:
+        require_pybullet()
 
     def scene(self, i: int) -> Scene:
         i %= len(self.robots)

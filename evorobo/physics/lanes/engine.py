@@ -1,7 +1,7 @@
 """The lane engine: articulated-body dynamics with one robot in each lane of a vector register."""
 
 from functools import cached_property
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from numba import typeof, types
@@ -20,7 +20,7 @@ from evorobo.simd import WIDTH, pointer
 
 
 class LaneEngine(Engine):
-    name = "lanes"
+    name = title = tag = "lanes"
     usual_rate = 180
     threadsafe = True
     batch_size = 1000
@@ -47,6 +47,10 @@ class LaneEngine(Engine):
     def _advance(self) -> Advance:
         examples = self.tree, data.Block(*(kind.zeros(1) for kind in data.KINDS)), build_scratch(self.tree)
         return cast(Advance, pointer(advance, types.void(*map(typeof, examples), types.float32[:, ::1], types.int64)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker lays out its own arrays, for its own processor."""
+        return {name: value for name, value in vars(self).items() if not hasattr(LaneEngine, name)}
 
     def move(self, blocks: data.Block, angles: Floats, ticks: int) -> Floats:
         frames = np.empty((len(blocks.body) * WIDTH, frame_size(self.robot, joints=True)), np.float32)

@@ -81,6 +81,11 @@ class CmaMae(CmaMe):
         super().__init__(recipe, arena)
         self.rate, self.thresholds = recipe.learning_rate, np.full(self.archive.grid.size, float(arena.floor))
 
+    def contenders(self, scores: Scores) -> Indices:
+        valid = scores.valid
+        passing = valid[scores.fitness[valid] > self.thresholds[self.archive.cells(scores.descriptors[valid])]]
+        return np.union1d(passing, super().contenders(scores))
+
     def _gains(self, fitness: Array, cells: Indices) -> Array:
         gains = fitness - self.thresholds[cells]
         passed, inverse, counts = np.unique(cells[gains > 0], return_inverse=True, return_counts=True)

@@ -4,8 +4,8 @@ import numpy as np
 from pydantic import Field
 
 from evorobo.errors import InputError
-from evorobo.search.archive import MAX_GENES_HELD, Cells
-from evorobo.search.base import Algorithm, Elites, Genomes, Indices, Scores
+from evorobo.search.archive import MAX_GENES_HELD, USUAL_CELLS, Cells
+from evorobo.search.base import Algorithm, Elites, Genomes, Scores, State
 from evorobo.search.pool import Pool
 from evorobo.search.space import Arena, Varying
 from evorobo.settings import Count
@@ -22,11 +22,9 @@ class DeepGridRecipe(Cells, Varying):
 class DeepGrid(Algorithm):
     """Every child enters its cell, in place of a random member if that is full. Fitter members breed more."""
 
-    saves = "genomes", "fitness", "descriptors", "counts"
-
     def __init__(self, recipe: DeepGridRecipe, arena: Arena) -> None:
         self.space, self.batch_size, self.vary = arena.space, recipe.batch_size, recipe.operator(arena.space)
-        self.grid, self.depth = recipe.tessellation(arena.dimensions), recipe.depth
+        self.grid, self.depth = recipe.tessellation(arena.dimensions, USUAL_CELLS // 8), recipe.depth
         if self.grid.size * self.depth * self.space.genes > MAX_GENES_HELD:
             raise InputError(f"{self.grid.size:,} cells of depth {self.depth} would not fit in memory; use fewer")
         self.genomes = np.zeros((self.grid.size, self.depth, self.space.genes), np.float32)
@@ -45,10 +43,6 @@ class DeepGrid(Algorithm):
         parents, mates = np.split(self.genomes[cells, members], 2)
         return self.vary(parents, mates, rng)
 
-    def contenders(self, scores: Scores) -> Indices:
-        """None: the lowest of several noisy scores would only be another biased one."""
-        return np.zeros(0, int)
-
     def tell(self, genomes: Genomes, scores: Scores) -> None:
         new = Pool.of(genomes, scores)
         cells, slots = self.grid.cells(new.descriptors), self.rng.integers(self.depth, size=new.size)
@@ -62,3 +56,16 @@ class DeepGrid(Algorithm):
         cells = np.flatnonzero(self.counts)
         best = cells, np.nanargmax(self.fitness[cells], axis=1)
         return Pool.of(self.genomes[best], Scores(self.fitness[best], self.descriptors[best])).elites()
+
+    def state(self) -> State:
+        """Only the filled slots."""
+        return {"counts": self.counts} | {name: getattr(self, name)[self._filled] for name in Elites._fields}
+
+    def restore(self, state: State) -> None:
+        self.counts = state["counts"].copy()
+        for name in Elites._fields:
+            getattr(self, name)[self._filled] = state[name]
+
+    @property
+    def _filled(self) -> np.ndarray:
+        return np.asarray(np.arange(self.depth) < self.counts[:, None])

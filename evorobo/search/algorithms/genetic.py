@@ -43,13 +43,19 @@ class GeneticRecipe(Recipe):
 
     @model_validator(mode="after")
     def _some_are_born(self) -> Self:
-        if self.elitism >= self.population:
+        unused = {"polynomial": ("sigma", "mutation_rate"), "self-adaptive": ("mutation_rate",)}.get(self.mutation, ())
+        if given := [key for key in unused if self._is_changed(key)]:
+            raise InputError(f"the mutation {self.mutation} has no {given[0]}")
+        if self.replacement == "generational" and self.elitism >= self.population:
             raise InputError(f"elitism {self.elitism} leaves no room for children in a population of {self.population}")
         return self
 
+    def _is_changed(self, key: str) -> bool:
+        return bool(getattr(self, key) != GeneticRecipe.model_fields[key].default)
+
     def build(self, arena: Arena) -> "Genetic":
         for key in FOR_VECTORS:
-            if getattr(self, key) != GeneticRecipe.model_fields[key].default:
+            if self._is_changed(key):
                 arena.vectors(f"a choice of {key}")
         return Genetic(self, arena)
 

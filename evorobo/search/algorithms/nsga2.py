@@ -101,4 +101,5 @@ class Nsga2(ParetoSearch):
             self.archive.remember(new, self.archive.judge(new)[0])
 
     def elites(self) -> Elites:
-        return self.pool.plus(self.archive.past).elites()
+        both = self.pool.plus(self.archive.past)
+        return both.take(np.sort(np.unique(both.genomes, axis=0, return_index=True)[1])).elites()

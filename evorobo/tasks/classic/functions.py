@@ -28,7 +28,8 @@ class Rosenbrock(Function):
     """The fitness is the function's negative, and each variable spans -10 to 10."""
 
     labels = "first variable", "second variable"
-    floor, target = -1000.0, -1e-8
+    target = -1e-8
+    floor: float = -1000.0
     genes: int = Field(10, ge=2, le=10**5)
 
     @property
@@ -45,7 +46,8 @@ class Zdt1(Function):
     """Of Zitzler, Deb and Thiele (2000). The fitness is the first objective's negative, and the cost is the second."""
 
     labels = "first objective", "second objective, in tens"
-    extras, floor = ("cost",), -1.0
+    extras = ("cost",)
+    floor: float = -1.0
     genes: int = Field(30, ge=2, le=10**5)
 
     @property

@@ -36,7 +36,7 @@ class DoublePole(Control):
 class BlindDoublePole(DoublePole):
     """The network gets no speeds, so it needs a memory."""
 
-    ports = Ports.in_rows(3, 1)
+    ports, needs_memory = Ports.in_rows(3, 1), True
 
 
 @inline

@@ -1,0 +1,120 @@
+"""A study of variants of one experiment, each with the same seeds."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterator
+from functools import reduce
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field
+
+from evorobo.errors import InputError
+from evorobo.jobs.base import Job, Replicate
+from evorobo.jobs.experiment_file import Values, anchored, merged
+from evorobo.jobs.repertoire import RepertoireJob
+from evorobo.jobs.runner import Runner
+from evorobo.jobs.study_report import FIRST
+from evorobo.robot import damaged
+from evorobo.robot.files import read_robot
+from evorobo.store import Files
+
+MAX_REPLICATES = 100_000
+Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_.-]*$", max_length=120)]
+
+
+class ComparisonJob(Job):
+    kind: Literal["comparison"] = "comparison"
+    figures: tuple[str, ...] = ()
+    first: Values | None = None  # A job for each seed, whose run the variants take as their input.
+    base: Values = Field(default_factory=dict)
+    variants: dict[Name, Values] = Field(default_factory=dict)
+    sweep: Values = Field(default_factory=dict)  # Lists of values, of which each variant gets every combination.
+    choices: dict[Name, list[str]] = Field(default_factory=dict)  # What `gather` remembers of the sweep.
+
+    def shown(self) -> tuple[str, ...]:
+        return self.figures
+
+    def factors(self) -> dict[str, list[str]]:
+        return {name: self.choices.get(name, [name]) for name in self.variants}
+
+    def _job(self, name: str, values: Values) -> Job:
+        from evorobo.jobs.kinds import job_class  # The kinds include this one.
+
+        source = FIRST if values is self.first else f"variants.{name}"
+        kind = job_class(values, source)
+        if self.first and values is not self.first:
+            if not kind.input_key:
+                raise InputError(f"{source}: a {values['kind']} takes no earlier run, so it cannot follow first")
+            values = values | {kind.input_key: FIRST}
+        return kind.parse(values | {"seeds": 1}, source)
+
+    def replicates(self) -> list[Replicate]:
+        stages = ({FIRST: self.first} if self.first else {}) | self.variants
+        jobs = {name: self._job(name, values) for name, values in stages.items()}
+        return [
+            Replicate(seed, name, within + name, job.model_copy(update={"seed": seed}), after)
+            for seed in range(self.seed, self.seed + self.seeds)
+            for within in [f"seed-{seed}/" if self.seeds > 1 else ""]
+            for name, job in jobs.items()
+            for after in [within + FIRST if self.first and name != FIRST else None]
+        ]
+
+    def _expanded(self) -> Iterator[tuple[list[str], Values]]:
+        swept = dict(_flattened(self.sweep))
+        sizes = [self.seeds, len(self.variants) or 1, *map(len, swept.values())]
+        if not (self.variants or swept) or math.prod(sizes) > MAX_REPLICATES:
+            raise InputError(f"a comparison needs variants or a sweep, and can make up to {MAX_REPLICATES:,} runs")
+        for name, changes in (self.variants or {"": {}}).items():
+            for values in itertools.product(*swept.values()):
+                variant, choices = merged(self.base, changes), list(self.choices.get(name, [name] * bool(name)))
+                for path, value in zip(swept, values, strict=True):
+                    variant = merged(variant, reduce(lambda inner, key: {key: inner}, path.split(".")[::-1], value))
+                    choices.append(f"{path}={_brief(value)}")
+                yield choices, variant
+
+    def gather(self, runner: Runner) -> tuple[Self, Files]:
+        files: Files = {}
+
+        def gathered(name: str, job: Job) -> Values:
+            job, inputs = job.gather(runner)
+            files.update({f".inputs/{name}/{path}": content for path, content in inputs.items()})
+            return anchored(job.values, Path(".inputs", name))
+
+        first = self._job(FIRST, self.first) if self.first else None
+        variants: dict[str, Values] = {}
+        choices: dict[str, list[str]] = {}
+        for made_by, values in self._expanded():
+            name = re.sub(r"[^a-z0-9_.]+", "-", "_".join(made_by).lower())[:120].strip("-_.")
+            if name in variants or (first and name == FIRST):
+                raise InputError(f"two variants would both be called {name!r}; list them under variants, with names")
+            job, choices[name] = self._job(name, values), made_by
+            # A variant that follows the first job can be checked in full only once that has run.
+            variants[name] = job.values if first else gathered(name, job)
+            if isinstance(first, RepertoireJob):
+                damaged(read_robot(first.robot).robot, getattr(job, "damage", ()))
+        spelt_out = {"base": {}, "sweep": {}, "variants": variants, "choices": choices}
+        return self.model_copy(update=spelt_out | {"first": first and gathered(FIRST, first)}), files
+
+    def goes_on_from(self, stored: Self) -> bool:
+        """It may also have more variants, and show other figures."""
+        same = {"variants": self.variants, "choices": self.choices, "figures": self.figures}
+        has_all = all(self.variants.get(name) == values for name, values in stored.variants.items())
+        return has_all and super().goes_on_from(stored.model_copy(update=same))
+
+
+def _flattened(sweep: Values, prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
+    for key, values in sweep.items():
+        if isinstance(values, dict):
+            yield from _flattened(values, f"{prefix}{key}.")
+        elif isinstance(values, list | tuple) and values:
+            yield prefix + key, list(values)
+        else:
+            raise InputError(f"sweep.{prefix}{key}: expected a list of values, got {values!r}")
+
+
+def _brief(value: object) -> str:
+    if isinstance(value, list | dict):
+        return " ".join(map(_brief, value.values() if isinstance(value, dict) else value))
+    return Path(value).name if isinstance(value, str) else str(value)

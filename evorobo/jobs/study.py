@@ -1,0 +1,107 @@
+"""Runs a study's replicates, side by side if there are enough of them. One that fails stops no other."""
+
+from __future__ import annotations
+
+import tempfile
+import traceback
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from evorobo.errors import InputError
+from evorobo.jobs.base import Job, Replicate
+from evorobo.jobs.experiment_file import read_stored
+from evorobo.jobs.study_report import report
+from evorobo.store import SUMMARY, Files, RunFolder, Summary
+
+if TYPE_CHECKING:
+    from evorobo.jobs.runner import Runner
+
+ERROR = "error.txt"
+
+
+class Study:
+    def __init__(self, job: Job, folder: RunFolder, runner: Runner) -> None:
+        self.job, self.folder, self.runner, self.replicates = job, folder, replace(runner, shard=None), job.replicates()
+
+    def run(self) -> Summary:
+        self._finish(self.replicates)
+        return self._report()
+
+    def run_shard(self, shard: int, shards: int) -> Summary:
+        """A chain stays whole in one shard. The shard that ends last reports on all."""
+        chains = list(dict.fromkeys(each.after or each.place for each in self.replicates))
+        mine = set(chains[shard::shards])
+        self._finish([each for each in self.replicates if (each.after or each.place) in mine])
+        with self.folder.locked(waiting=True):
+            left = sum(not (self._of(each).is_finished or self._of(each).has(ERROR)) for each in self.replicates)
+            if left:
+                return {"replicates": len(self.replicates), "left_to_other_shards": left}
+            self.folder.finish(self._report())
+        return dict(self.folder.read_json(SUMMARY))
+
+    def _of(self, replicate: Replicate) -> RunFolder:
+        return RunFolder(self.folder.path / replicate.place)
+
+    def _finish(self, replicates: list[Replicate]) -> None:
+        undone = [each for each in replicates if not self._of(each).is_finished]
+        for each in undone:
+            self._of(each).remove(ERROR)
+        for stage in ([each for each in undone if bool(each.after) == is_second] for is_second in (False, True)):
+            self._side_by_side([run for each in stage if (run := self._prepared(each))])
+
+    def _prepared(self, replicate: Replicate) -> tuple[Job, RunFolder] | None:
+        job = replicate.job
+        if replicate.after:
+            job = job.model_copy(update={job.input_key: str(self.folder.path / replicate.after)})
+        try:
+            return self.runner.prepare(self.folder, replicate.place, job)
+        except InputError as error:
+            self._of(replicate).write(ERROR, f"{error}\n".encode())
+            return None
+
+    def _side_by_side(self, runs: list[tuple[Job, RunFolder]]) -> None:
+        """With fewer runs than workers, each run in turn has them all. So has a real robot, as there is only one."""
+        with self.runner.team() as team:
+            if 1 < team.size <= len(runs) and not any(getattr(job, "is_real", False) for job, _ in runs):
+                alone = replace(self.runner, workers=1, shows_progress=False, scheduler=None)
+                kinds, folders = [type(job) for job, _ in runs], [folder for _, folder in runs]
+                if self.runner.scheduler:
+                    results = team.map(partial(_attempt_elsewhere, alone), kinds, [each.files() for each in folders])
+                else:
+                    results = team.map(partial(_attempt, alone), kinds, folders)
+                with self.runner.progress("Replicates", len(runs)) as advance:
+                    for done, (folder, files) in enumerate(zip(folders, results, strict=True), 1):
+                        folder.write_all(files or {})
+                        advance(done, "")
+                return
+        for job, folder in runs:
+            _attempt(self.runner, type(job), folder)
+
+    def _report(self) -> Summary:
+        finished = {each.place: each for each in self.replicates if self._of(each).is_finished}
+        failed = [
+            {"run": each.place, "error": (self._of(each).path / ERROR).read_text(encoding="utf-8").partition("\n")[0]}
+            for each in self.replicates
+            if each.place not in finished
+        ]
+        if not finished:
+            raise InputError(f"every run of {self.folder.path} failed; the first with: {failed[0]['error']}")
+        return report(self.job, list(finished.values()), self.folder) | ({"failed": failed} if failed else {})
+
+
+def _attempt(runner: Runner, kind: type[Job], folder: RunFolder) -> None:
+    try:
+        runner.finish(kind.parse(read_stored(folder.path)), folder)
+    except Exception as error:
+        cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        folder.write(ERROR, f"{cause}\n\n{traceback.format_exc()}".encode())
+
+
+def _attempt_elsewhere(runner: Runner, kind: type[Job], files: Files) -> Files:
+    with tempfile.TemporaryDirectory() as path:
+        folder = RunFolder(Path(path))
+        folder.write_all(files)
+        _attempt(runner, kind, folder)
+        return folder.files()

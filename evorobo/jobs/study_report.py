@@ -1,0 +1,125 @@
+"""A study's tables and figures, from its finished replicates."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+
+from evorobo.jobs.base import Job, Replicate
+from evorobo.jobs.results import METRICS, Result
+from evorobo.report.statistics import compare, holm, median_band, median_interval
+from evorobo.store import SUMMARY, RunFolder, Summary
+
+NUMBERED = "champion", "gait"  # Names, not quantities.
+NOT_CURVES = "evaluations", "challenges", "generation", "creatures", "search_seconds"
+FIRST, CURVE_POINTS = "first", 100
+
+Samples = dict[str, dict[str, dict[int, float]]]  # By figure, variant and seed.
+
+
+def report(job: Job, replicates: Sequence[Replicate], folder: RunFolder) -> Summary:
+    from evorobo.report import studies, style
+
+    summaries = {each.place: RunFolder(folder.path / each.place).read_json(SUMMARY) for each in replicates}
+    engines = sorted({summary["confirmed_by"] for summary in summaries.values() if "confirmed_by" in summary})
+    compared = [
+        each for each in replicates if each.variant != FIRST or each.after or not any(r.after for r in replicates)
+    ]
+    shown = {
+        each.place: {key: summaries[each.place].get(key) for key in job.shown() or summaries[each.place]}
+        for each in compared
+    }
+    samples: Samples = {}
+    for each in compared:
+        for figure, value in _figures(shown[each.place]).items():
+            samples.setdefault(figure, {}).setdefault(each.variant, {})[each.seed] = value
+    cells = [
+        (figure, variant, by_seed) for figure, variants in samples.items() for variant, by_seed in variants.items()
+    ]
+    tidy = [
+        {"variant": variant, "seed": seed, "figure": figure, "value": value}
+        for figure, variant, by_seed in cells
+        for seed, value in by_seed.items()
+    ]
+    folder.write_table("results.csv", tidy)
+    confirmed = {"confirmed_by": " and ".join(engines)} if engines else {}
+    if job.seeds == 1:
+        return {"variants": {each.variant: shown[each.place] for each in compared}} | confirmed
+
+    seeds = sorted({each.seed for each in compared})
+    named = {f"variants.{variant}.{figure}" if variant else figure: by_seed for figure, variant, by_seed in cells}
+    folder.write_table("seeds.csv", [{"seed": s} | {name: each.get(s) for name, each in named.items()} for s in seeds])
+    spreads = [_spread(list(by_seed.values())) for *_, by_seed in cells]
+    rows = [
+        {"variant": v, "figure": f, "seeds": len(by_seed)} | spread
+        for (f, v, by_seed), spread in zip(cells, spreads, strict=True)
+    ]
+    folder.write_table("medians.csv", rows)
+    tests, curves = _tests(samples, job.factors()), _curves(compared, folder)
+    folder.write_table("tests.csv", tests)
+    folder.write_table("curves.csv", curves)
+    for name, drawn in ("medians", studies.medians_figure(samples)), ("curves", studies.bands_figure(curves)):
+        if drawn:
+            folder.write_all({f"{name}.png": style.png(drawn), f"{name}.pdf": style.pdf(drawn)})
+    summary = {"seeds": seeds, "figures": dict(zip(named, spreads, strict=True))}
+    return summary | ({"tests": tests} if tests and job.shown() else {}) | confirmed
+
+
+def _spread(values: list[float]) -> dict[str, float]:
+    """The mean of a yes or no is its share of the seeds."""
+    return median_interval(values) | {"mean": sum(values) / len(values)}
+
+
+def _tests(samples: Samples, factors: dict[str, list[str]]) -> list[Summary]:
+    """Between variants that differ in one choice. Each figure's tests are one family."""
+    rows: list[Summary] = []
+    for figure, variants in samples.items():
+        pairs = [
+            (a, b)
+            for a, b in itertools.combinations(variants, 2)
+            if sum(ours != theirs for ours, theirs in itertools.zip_longest(factors[a], factors[b])) == 1
+        ]
+        results = [compare(list(variants[a].values()), list(variants[b].values())) for a, b in pairs]
+        for (a, b), (p, effect), corrected in zip(pairs, results, holm([p for p, _ in results]), strict=True):
+            rows.append({"figure": figure, "a": a, "b": b, "a_beats_b": effect, "p": p, "p_holm": corrected})
+    return rows
+
+
+def _curves(replicates: Sequence[Replicate], folder: RunFolder) -> list[Summary]:
+    """A run that stopped early holds its last value."""
+    runs: dict[str, list[dict[str, np.ndarray]]] = {}
+    for each in replicates:
+        if (folder.path / each.place / METRICS).exists():
+            runs.setdefault(each.variant, []).append(Result(folder.path / each.place).table(METRICS))
+    rows: list[Summary] = []
+    for variant, tables in runs.items():
+        ends = max(table["evaluations"][0] for table in tables), max(table["evaluations"][-1] for table in tables)
+        spent = np.unique(np.linspace(*ends, CURVE_POINTS).round())
+        for figure in (name for name in tables[0] if name not in NOT_CURVES):
+            values = np.array([t[figure][np.searchsorted(t["evaluations"], spent, "right") - 1] for t in tables])
+            is_known = np.isfinite(values).all(axis=0)
+            rows += [
+                {
+                    "variant": variant,
+                    "figure": figure,
+                    "evaluations": int(at),
+                    "median": middle,
+                    "low": low,
+                    "high": high,
+                }
+                for at, middle, low, high in zip(spent[is_known], *median_band(values[:, is_known]), strict=True)
+            ]
+    return rows
+
+
+def _figures(summary: Summary, prefix: str = "") -> dict[str, float]:
+    figures: dict[str, float] = {}
+    for key, value in summary.items():
+        if isinstance(value, dict):
+            figures |= _figures(value, f"{prefix}{key}.")
+        elif isinstance(value, list) and all(isinstance(row, dict) for row in value):
+            named = {" ".join([cell for cell in row.values() if isinstance(cell, str)][:2]): row for row in value}
+            figures |= _figures(named, f"{prefix}{key}.")
+        elif isinstance(value, int | float) and key not in NUMBERED:
+            figures[prefix + key] = value + 0
+    return figures

@@ -1,0 +1,128 @@
+import csv
+import json
+import shutil
+
+import numpy as np
+import pytest
+from scipy.stats import mannwhitneyu
+
+from evorobo.report.statistics import holm
+
+STUDY = """
+kind = "comparison"
+seeds = 6
+figures = ["qd_score"]
+base = { kind = "search", task = "arm", evaluations = 1e3, pictures = false }
+variants = { elites.algorithm = "map-elites", chance.algorithm = "random" }
+sweep.algorithm.batch_size = [50, 100]
+"""
+FRAGILE = """
+import os
+def bowl(genomes):
+    if os.path.exists({!r}) and genomes.shape[1] == 3 and len(genomes) > 2:
+        raise RuntimeError("out of licences")
+    return {{"fitness": genomes.sum(axis=1)}}
+"""
+
+
+def rows(path):
+    return list(csv.DictReader(path.read_text().splitlines()))
+
+
+@pytest.fixture
+def study(tmp_path):
+    (tmp_path / "study.toml").write_text(STUDY)
+    return "run", "study.toml"
+
+
+def test_a_sweep_gives_medians_tests_curves_and_figures(summary_of, study, tmp_path):
+    summary, out = summary_of(*study, "--out", "out", "--workers", 2), tmp_path / "out"
+    values = {}
+    for row in rows(out / "results.csv"):
+        values.setdefault(row["variant"], []).append(float(row["value"]))
+    a, b = "elites_algorithm.batch_size-50", "chance_algorithm.batch_size-50"
+    assert (len(values), len(values[a])) == (4, 6)
+    assert values[a][3] == json.loads((out / "seed-3" / a / "summary.json").read_text())["qd_score"]
+    spread = summary["figures"][f"variants.{a}.qd_score"]
+    assert min(values[a]) <= spread["low"] < spread["median"] == np.median(values[a]) < spread["high"] <= max(values[a])
+
+    (test,) = (row for row in summary["tests"] if (row["a"], row["b"]) == (a, b))
+    assert len(summary["tests"]) == len(rows(out / "tests.csv")) == 4
+    assert (test["a_beats_b"], test["p"], test["p_holm"]) == pytest.approx((1, 2 / 924, 8 / 924))
+    assert test["p"] == mannwhitneyu(values[a], values[b]).pvalue
+    assert holm([0.04, 0.01, 0.03]) == pytest.approx([0.06, 0.03, 0.06])
+
+    curve = [row for row in rows(out / "curves.csv") if (row["variant"], row["figure"]) == (a, "qd_score")]
+    assert (curve[0]["evaluations"], curve[-1]["evaluations"]) == ("50", "1000")
+    assert float(curve[-1]["median"]) == pytest.approx(spread["median"])
+    assert all((out / f"{name}.pdf").read_bytes().startswith(b"%PDF") for name in ("medians", "curves"))
+
+
+def test_running_again_does_only_what_is_missing(summary_of, call, study, tmp_path):
+    summary_of(*study, "--seeds", 2, "--out", "out", "--workers", 1)
+    first, *others = sorted(tmp_path.glob("out/seed-*/*/summary.json"))
+    written = [path.stat().st_mtime_ns for path in others]
+    shutil.rmtree(first.parent)
+    more = "--seeds", 3, "--set", "variants.deep.algorithm=deep-grid", "--workers", 1
+    assert summary_of(*study, *more, "--out", "out") == summary_of(*study, *more, "--out", "fresh")
+    assert [path.stat().st_mtime_ns for path in others] == written
+    assert "another experiment" in call(*study, *more, "--set", "base.evaluations=500", "--out", "out")[2]
+
+
+def test_a_failed_replicate_stops_no_other_and_is_tried_again(call, summary_of, tmp_path):
+    (tmp_path / "mine.py").write_text(FRAGILE.format(str(tmp_path / "fault")))
+    (tmp_path / "fault").touch()
+    lines = (
+        'kind = "comparison"',
+        "seeds = 2",
+        "sweep.task.genes = [2, 3]",
+        "[base]",
+        'kind = "search"',
+        'task = "mine.py:bowl"',
+    )
+    (tmp_path / "study.toml").write_text("\n".join([*lines, "evaluations = 300", "pictures = false"]))
+    code, out, _ = call("run", "study.toml", "--out", "out", "--workers", 2, "--json")
+    summary = json.loads(out)
+    assert (code, [row["run"] for row in summary["failed"]]) == (1, ["seed-0/task.genes-3", "seed-1/task.genes-3"])
+    assert "out of licences" in summary["failed"][0]["error"]
+    assert summary["figures"]["variants.task.genes-2.best"]["median"] > 1.8
+    (tmp_path / "fault").unlink()
+    assert "failed" not in summary_of("run", "study.toml", "--out", "out", "--workers", 1)
+    assert not list(tmp_path.glob("out/**/error.txt"))
+
+
+def test_shards_at_once_equal_one_run(summary_of, launch, study, tmp_path):
+    shards = [
+        launch(*study, "--seeds", 2, "--shard", f"{n}/3", "--out", "out", "--workers", 1, "--json") for n in (1, 2)
+    ]
+    assert all(json.loads(shard.communicate()[0])["left_to_other_shards"] > 0 for shard in shards)
+    whole = summary_of(*study, "--seeds", 2, "--out", "whole", "--workers", 1)
+    assert summary_of(*study, "--seeds", 2, "--shard", "3/3", "--out", "out", "--workers", 1) == whole
+
+
+def test_a_chain_gives_each_variant_its_own_seeds_repertoire(summary_of, call, tmp_path):
+    small = "first.evaluations=300", "first.episode.seconds=1", "first.confirm={random=1, best=1}", "trials=2"
+    changes = [f"--set={'base.' * (change == 'trials=2')}{change}" for change in small]
+    command = "run", "recovery-study", "--seeds", 2, *changes, "--set", 'sweep.method=["ite"]', "--workers", 1
+    assert "leg 9" in call(*command, "--set", 'sweep.damage=["lose:9"]')[2]
+    summary_of(*command, "--out", "out")
+    options = (
+        "--damage",
+        "lose:0,2",
+        "--method",
+        "ite",
+        "--reality",
+        "typical",
+        "--trials",
+        2,
+        "--set",
+        "animation=false",
+    )
+    alone = summary_of("recover", "out/seed-1/first", *options, "--seed", 1)
+    row = {
+        "variant": "damage-lose-0-2_method-ite",
+        "seed": "1",
+        "figure": "after_m_s",
+        "value": str(alone["after_m_s"]),
+    }
+    assert row in rows(tmp_path / "out/results.csv")
