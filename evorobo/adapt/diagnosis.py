@@ -6,12 +6,12 @@ import numpy as np
 from pydantic import Field
 
 from evorobo.adapt.belief import Belief
-from evorobo.adapt.model import Findings, Model
+from evorobo.adapt.model import Findings, Model, polished
 from evorobo.adapt.suspects import Fault, engine_of, single_faults
 from evorobo.adapt.trial_and_error import TrialAndError
-from evorobo.adapt.trials import Trials
+from evorobo.adapt.trials import Trials, among
 from evorobo.robot import Array
-from evorobo.search import Elites, Scores, Task
+from evorobo.search import Elites, Genomes, Scores, Task
 from evorobo.settings import Count
 
 PROBE_CHOICES = 16
@@ -20,8 +20,9 @@ PROBE_CHOICES = 16
 class Diagnosis(TrialAndError):
     probes: int = Field(3, ge=1, le=20)  # At most so many trials serve only to tell the suspects apart.
     rescored: Count = Field(2000, ge=1, le=10**6)
-    evaluations: Count = Field(24_000, ge=0, le=10**8)
+    evaluations: Count = Field(20_000, ge=0, le=10**8)  # At first. A revision gets a quarter, and each polish a third.
     revisions: int = Field(2, ge=0, le=20)  # After so many more trials it thinks again.
+    min_trials: int = Field(4, ge=1)  # Gaits that are alike in simulation are not so in reality, so a choice pays.
 
     def faults(self, model: Model) -> Sequence[Fault]:
         return single_faults(model.robot)
@@ -29,27 +30,25 @@ class Diagnosis(TrialAndError):
     def adapt(self, model: Model, trials: Trials, rng: np.random.Generator) -> Findings:
         belief = Belief(model, self.faults(model), rng)
         self._probe(belief, model, trials, rng)
-        starts, budget = model.some_gaits(self.rescored, rng), self.evaluations
-        for revisions_left in range(self.revisions, -1, -1):
-            if not trials.left:
-                break
+        starts, is_same = model.some_gaits(self.rescored, rng), False
+        for revision in range(self.revisions + 1 if trials.left else 0):
             suspect = belief.suspects[0]
             task = model.task(engine_of([suspect], model), model.challenges, whole=not suspect.faults)
-            elites = model.evolved(task, starts, budget, rng)
+            elites = model.evolved(task, starts, self.evaluations // (4 if is_same else 1), rng)
             if not len(elites.genomes):  # No gait is safe on the robot that it believes in.
                 self.among(model.elites, trials)
                 break
-            tried = self.try_next(elites, *self._expected(elites, task, trials), trials)
-            if tried:
-                belief.update(trials)
-            while not revisions_left and self.try_next(elites, *self._expected(elites, task, trials), trials):
-                pass
-            is_settled = not revisions_left or belief.suspects[0].legs == suspect.legs
-            if not tried or (is_settled and self.is_content(elites, self._expected(elites, task, trials)[0], trials)):
+            rough = trials.genomes[trials.distances.argmax()] if is_same and revision % 2 else elites.genomes[0]
+            self._try_polished(polished(task, rough, self.evaluations // 3, rng), elites, task, trials)
+            is_content = not trials.left or self.is_content(elites, self._expected(elites, task, trials)[0], trials)
+            if revision == self.revisions or not trials.left or (is_content and len(trials.done) >= self.min_trials):
+                while self.try_next(elites, *self._expected(elites, task, trials), trials):
+                    pass
                 break
-            starts, budget = elites.genomes, self.evaluations // 3
-            if belief.suspects[0].legs != suspect.legs:
-                starts, budget = np.r_[starts, model.some_gaits(self.rescored // 2, rng)], 2 * budget
+            if not (revision and is_content):
+                belief.update(trials)
+            is_same = belief.suspects[0].legs == suspect.legs
+            starts = elites.genomes if is_same else np.r_[elites.genomes, model.some_gaits(self.rescored // 2, rng)]
         # Distances alone help to choose gaits, but are too little to name a fault by.
         is_founded = any(trial.measurement.attitude is not None for trial in trials.done)
         return Findings(summary=belief.summary() if is_founded else None)
@@ -66,6 +65,13 @@ class Diagnosis(TrialAndError):
             if trials.walk(choices[belief.telling(choices).argmax()]):
                 belief.update(trials)
         return None
+
+    def _try_polished(self, genome: Genomes, elites: Elites, task: Task, trials: Trials) -> None:
+        """If it is void, known or skipped, the best elite that is new takes its place."""
+        scores = [task.evaluate(genome[None], np.zeros(1, int), n).fitness[0] for n in range(task.challenges + 1)]
+        genomes, expected = np.r_[genome[None], elites.genomes], np.r_[np.min(scores), elites.fitness]
+        usable = np.isfinite(expected) & ~among(genomes, trials.genomes)
+        trials.walk_best(genomes[usable], -np.arange(usable.sum(), dtype=float), expected[usable])
 
     def _expected(self, elites: Elites, task: Task, trials: Trials) -> tuple[Array, Array]:
         """Half of what the trials fell short by is put down to all gaits alike, and the rest to those like them."""

@@ -13,12 +13,13 @@ from evorobo.brains import PeriodicGait
 from evorobo.physics import Engine, Episode, LaneEngine, Rollout
 from evorobo.robot import Array, Robot, World
 from evorobo.search import Algorithm, Arena, Elites, Genomes, MapElitesRecipe, Task, generations
+from evorobo.search.cma import Cma
 from evorobo.search.loop import offer
 from evorobo.tasks import Challenge, Locomotion, Measure, distance
 from evorobo.tasks.measures import lurched
 from evorobo.tasks.shared import Grain, SharedTask
 
-BATCH = 256
+BATCH, POLISH_BATCH, POLISH_STEP = 256, 64, 0.06
 GREEDY = MapElitesRecipe(variation="mixed", fast_parents=0.9, fresh_parents=0.1, margin=0.3)
 
 
@@ -65,6 +66,18 @@ class Model:
         search = GREEDY.build(Arena(self.gait.space, self.elites.descriptors.shape[1]))
         improve(search, task, starts, evaluations, rng)
         return search.elites()
+
+
+def polished(task: Task, genome: Genomes, evaluations: int, rng: np.random.Generator) -> Genomes:
+    """By CMA-ES, with each generation in another condition. Its mean lies amid good gaits, so it owes little to luck."""
+    search = Cma(genome, POLISH_STEP, active=True)
+    for generation in range(evaluations // POLISH_BATCH):
+        points = search.sample(POLISH_BATCH, rng)
+        genomes = points.clip(0, 1)
+        fitness = task.evaluate(genomes, np.zeros(POLISH_BATCH, int), generation % (task.challenges + 1)).fitness
+        merit = np.nan_to_num(fitness - 2 * np.square(points - genomes).sum(axis=1), nan=-np.inf)
+        search.update(points[np.argsort(-merit, kind="stable")], POLISH_BATCH // 2)
+    return search.mean.clip(0, 1).astype(np.float32)
 
 
 def _upright_distance(rollout: Rollout) -> Array:

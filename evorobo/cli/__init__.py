@@ -3,7 +3,8 @@
 import sys
 from collections.abc import Sequence
 
-from evorobo.cli.commands import app
+from evorobo.cli import jobs, tools  # noqa: F401 - They add their commands.
+from evorobo.cli.app import app
 from evorobo.errors import InputError
 from evorobo.jobs import stopping
 

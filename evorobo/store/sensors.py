@@ -30,8 +30,10 @@ def read_sensors(path: Path, legs: int) -> Array:
         raise InputError(f"{path}, line {line}: give a column for every foot or for none; {missing[0]} is missing")
     columns |= {header.index(name): 1.0 for name in feet if name in header}
     for line, words in rows:
-        if len(words) != len(header) or not all(is_number(words[n]) and np.isfinite(float(words[n])) for n in columns):
-            raise InputError(f"{path}, line {line}: expected {len(header)} cells, with numbers for time and angles")
+        if len(words) != len(header):
+            raise InputError(f"{path}, line {line}: found {len(words)} cells, but the header has {len(header)} cells")
+        if wrong := [n for n in columns if not (is_number(words[n]) and np.isfinite(float(words[n])))]:
+            raise InputError(f"{path}, line {line}: {header[wrong[0]]} must be a number, got {words[wrong[0]]!r}")
     values = np.array([[float(words[n]) for n in columns] for _, words in rows]).reshape(-1, len(columns))
     return np.asarray(values * list(columns.values()))
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import evorobo
+from evorobo.robot import load_robot
 
 STORED = Path(__file__).parent / "format-1"
 QUIET = {"workers": 1, "progress": False}
@@ -47,3 +48,21 @@ def test_a_newer_format_or_a_damaged_file_is_named(stored):
     (stored / "repertoire/repertoire.npz").write_bytes(b"PK")
     with pytest.raises(evorobo.InputError, match=r"repertoire\.npz is missing or damaged"):
         evorobo.recover(stored / "repertoire", "lose:0")
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in STORED.iterdir()))
+def test_each_stored_run_opens_and_finishes_again_with_the_same_figures(stored, name):
+    """Its last steps are done anew from what the folder holds. Distances may differ by rounding."""
+    old = evorobo.load(stored / name).summary
+    if name in ("demo", "study", "import", "search", "by-hand"):
+        (stored / name / "summary.json").unlink()
+        new = evorobo.resume(stored / name, **QUIET).summary
+        same = [key for key in old if key in ("cells", "elites", "figures", "repertoire", "trials", "genome")]
+        assert [new[key] for key in same] == [old[key] for key in same] != []
+    else:
+        assert old.items() <= evorobo.resume(stored / name, **QUIET).summary.items()
+
+
+def test_a_stored_search_and_a_stored_mesh_go_on(stored):
+    assert evorobo.resume(stored / "search", evaluations=60, **QUIET).summary["evaluations"] == 60
+    assert len(load_robot(stored / "mesh").links[0].shapes[0].corners) == 12

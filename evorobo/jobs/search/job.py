@@ -97,7 +97,7 @@ class SearchJob(Job):
         if self.pictures:
             self._draw(problem, record, elites, folder)
         stopped = self._reason_to_stop(record)
-        summary = {
+        summary: Summary = {
             "task": Path(self.task["kind"]).name,
             "algorithm": Path(self.algorithm["kind"]).name,
             "stopped": stopped,

@@ -1,0 +1,245 @@
+"""The commands that make a run. Each is a short form of an experiment file."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import evorobo
+from evorobo.cli.app import app, given, report, start_job
+from evorobo.cli.options import (
+    Changes,
+    Code,
+    Damage,
+    Engine,
+    Json,
+    Out,
+    Reality,
+    Robot,
+    Run,
+    Scheduler,
+    Seed,
+    Servos,
+    Terrain,
+    Workers,
+)
+
+
+@app.command()
+def demo(
+    engine: Engine = None,
+    seed: Seed = None,
+    out: Out = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Build a small repertoire, break a leg, recover, and draw it all."""
+    start_job({"kind": "demo"}, given(changes, engine=engine, seed=seed), out, workers, scheduler, as_json)
+
+
+@app.command()
+def repertoire(
+    robot: Robot = "hexapod",
+    evaluations: Annotated[str | None, Option(metavar="N", help="Gaits to try. Default: 1e6.")] = None,
+    descriptor: Annotated[
+        str | None, Option(metavar="duty|orientation|position", help="Default: duty, if it has legs.")
+    ] = None,
+    terrain: Terrain = None,
+    engine: Engine = None,
+    seed: Seed = None,
+    out: Out = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Fill a map with gaits, by MAP-Elites, and confirm them in PyBullet."""
+    settings = given(
+        changes, terrain, robot=robot, evaluations=evaluations, descriptor=descriptor, engine=engine, seed=seed
+    )
+    start_job({"kind": "repertoire"}, settings, out, workers, scheduler, as_json)
+
+
+@app.command()
+def recover(
+    run: Run,
+    damage: Damage = None,
+    reality: Reality = None,
+    trial: Annotated[
+        str | None, Option(metavar="FILE.py:NAME", help="A real robot: a function from a gait to its distance.")
+    ] = None,
+    manual: Annotated[
+        bool, Option("--manual", help="A real robot: write each gait to a file, and ask for its distance.")
+    ] = False,
+    servos: Servos = None,
+    method: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="diagnose, the default if orientation is measured; else ite. Or identify, randomise, transfer, bayes, "
+            "random or fastest.",
+        ),
+    ] = None,
+    trials: Annotated[int | None, Option(metavar="N", help="At most so many. Default: 20.")] = None,
+    noise: Annotated[float | None, Option(metavar="METRES", help="The deviation of each trial's measurement.")] = None,
+    seed: Seed = None,
+    out: Out = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Find a gait that works, by trials on a damaged robot in PyBullet or on a real one."""
+    robot = given(None, damage=damage, trial=trial, manual=manual, servos=servos)
+    settings = robot | given(changes, None, reality, run=run, method=method, trials=trials, noise=noise, seed=seed)
+    start_job({"kind": "recovery"}, settings, out, workers, scheduler, as_json)
+
+
+@app.command()
+def navigate(
+    run: Run,
+    damage: Damage = None,
+    reality: Reality = None,
+    seed: Seed = None,
+    out: Out = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Steer a damaged robot to a goal past obstacles, with a repertoire of positions."""
+    settings = given(changes, None, reality, run=run, damages=[damage or []], seed=seed)
+    start_job({"kind": "navigation"}, settings, out, workers, scheduler, as_json)
+
+
+@app.command()
+def evolve(
+    body: Annotated[str | None, Option(metavar="grammar|cppn|tree|sims", help="Default: grammar.")] = None,
+    brain: Annotated[
+        str | None, Option(metavar="NAME", help="cpg, the default; cpg-feedback, neural or hyperneat.")
+    ] = None,
+    evaluations: Annotated[str | None, Option(metavar="N", help="Episodes in all. Default: 350,000.")] = None,
+    minutes: Annotated[float | None, Option(metavar="M", help="A budget in time, for the search.")] = None,
+    fitness: Annotated[
+        str | None, Option(metavar="NAME", help="speed, forward, efficiency or FILE.py:FUNCTION.")
+    ] = None,
+    learning: Annotated[str | None, Option(metavar="N", help="Episodes for each creature. Default: 96.")] = None,
+    inheritance: Annotated[str | None, Option(metavar="lamarck|baldwin", help="Default: lamarck.")] = None,
+    search: Annotated[
+        str | None, Option(metavar="NAME", help="map-elites, the default; generational or nsga2.")
+    ] = None,
+    modules: Annotated[str | None, Option(metavar="KIT.toml", help="Another kit of modules.")] = None,
+    start: Annotated[str | None, Option(metavar="PATH", help="An earlier run, or a JSON file of genomes.")] = None,
+    terrain: Terrain = None,
+    engine: Engine = None,
+    seed: Seed = None,
+    out: Out = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Evolve bodies with their brains, and have PyBullet pick a champion."""
+    creatures = given(None, body=body, brain=brain, learning=learning, inheritance=inheritance, modules=modules)
+    budget = given(None, evaluations=evaluations, minutes=minutes, search=search, start=start)
+    settings = creatures | budget | given(changes, terrain, fitness=fitness, engine=engine, seed=seed)
+    start_job({"kind": "evolution"}, settings, out, workers, scheduler, as_json)
+
+
+@app.command()
+def solve(
+    task: Annotated[
+        str,
+        Argument(help="locomotion, biped, arm, maze, double-pole, blind-double-pole, xor, sphere, rosenbrock or zdt1."),
+    ],
+    algorithm: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="map-elites, the default; cma-me, cma-mae, deep-grid, aurora, sail, novelty, local-competition, "
+            "nsga2, genetic, neat, es, cma-es, random or FILE.py:CLASS.",
+        ),
+    ] = None,
+    brain: Annotated[
+        str | None, Option(metavar="NAME", help="gait, cpg, feed-forward, ctrnn, hebbian, neat or hyperneat.")
+    ] = None,
+    evaluations: Annotated[str | None, Option(metavar="N", help="At most. Default: 1e5.")] = None,
+    seed: Seed = None,
+    out: Out = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Run any algorithm on any task."""
+    job = given(None, kind="search", task=task, algorithm=algorithm or "map-elites", brain=brain)
+    start_job(job, given(changes, evaluations=evaluations, seed=seed), out, workers, scheduler, as_json)
+
+
+@app.command("import")
+def import_(
+    source: Annotated[Path, Argument(help="A repertoire with an elite a line.", show_default=False)],
+    layout: Annotated[str, Option("--format", metavar="ite|pymap-elites")],
+    robot: Annotated[str | None, Option(metavar="NAME", help="The robot that it is for. Default: hexapod.")] = None,
+    distances: Annotated[str | None, Option(metavar="stored|simulated", help="Default: stored.")] = None,
+    seed: Seed = None,
+    out: Out = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Take in another program's repertoire, with every elite, as a run."""
+    settings = given(changes, source=source, layout=layout, robot=robot, distances=distances, seed=seed)
+    start_job({"kind": "import"}, settings, out, workers, scheduler, as_json)
+
+
+@app.command()
+def run(
+    experiment: Annotated[str, Argument(help="An experiment file, or the name of a shipped one.", show_default=False)],
+    seeds: Annotated[int | None, Option(metavar="N", help="Repeat with N seeds; give medians and intervals.")] = None,
+    shard: Annotated[
+        str | None, Option(metavar="I/N", help="Run one of N parts of a study, as in a job array.")
+    ] = None,
+    engine: Engine = None,
+    seed: Seed = None,
+    out: Out = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Run an experiment file."""
+    start_job(
+        experiment, given(changes, seeds=seeds, engine=engine, seed=seed), out, workers, scheduler, as_json, shard
+    )
+
+
+@app.command()
+def resume(
+    run: Run,
+    evaluations: Annotated[str | None, Option(metavar="N", help="Extend the search to this total.")] = None,
+    minutes: Annotated[float | None, Option(metavar="M", help="Extend an evolution to this total.")] = None,
+    fitness: Annotated[str | None, Option(metavar="FILE.py:NAME", help="Your own fitness, if the run has one.")] = None,
+    trial: Annotated[str | None, Option(metavar="FILE.py:NAME", help="Your robot's function, likewise.")] = None,
+    code: Code = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
+) -> None:
+    """Go on with a run that was stopped, or extend one."""
+    report(
+        evorobo.resume(
+            run,
+            evaluations=evaluations,
+            minutes=minutes,
+            fitness=fitness,
+            trial=trial,
+            code=code or (),
+            workers=workers,
+            scheduler=scheduler,
+        ),
+        as_json,
+    )

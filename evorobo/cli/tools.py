@@ -1,0 +1,122 @@
+"""The commands that look at a robot or at a finished run."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import evorobo
+from evorobo.cli.app import app, given, report
+from evorobo.cli.options import (
+    Changes,
+    Code,
+    Creature,
+    Damage,
+    Engine,
+    Json,
+    Out,
+    Robot,
+    Run,
+    Seed,
+    Servos,
+    Terrain,
+    Workers,
+)
+from evorobo.cli.output import show
+
+
+@app.command()
+def rescore(run: Run, code: Code = None, changes: Changes = None, as_json: Json = False) -> None:
+    """Evaluate a search's or a repertoire's result afresh, as in --set bins=10 --set task.damage=lose:0."""
+    show(evorobo.rescore(run, code=code or (), **given(changes)), as_json)
+
+
+@app.command()
+def simulate(
+    robot: Robot = "hexapod",
+    gait: Annotated[str, Option(metavar="tripod|FILE", help="A file has a genome a line.")] = "tripod",
+    damage: Damage = None,
+    terrain: Terrain = None,
+    engine: Engine = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    changes: Changes = None,
+    as_json: Json = False,
+) -> None:
+    """Play gaits, and report each one's distance and duty."""
+    from evorobo.jobs.simulation import Simulation, summarise
+    from evorobo.jobs.workers import worker_count
+
+    simulation = Simulation.parse(given(changes, terrain, robot=robot, damage=damage, engine=engine, seed=seed))
+    columns = summarise(simulation.run(gait, worker_count(workers)))
+    rows = [
+        {"gait": n} | dict(zip(columns, row, strict=True)) for n, row in enumerate(zip(*columns.values(), strict=True))
+    ]
+    show({"engine": simulation.engine} | (columns if as_json else {"episodes": rows}), as_json)
+
+
+@app.command()
+def check(
+    robot: Robot,
+    write_toml: Annotated[
+        bool, Option("--write-toml", help="Write all that was assumed beside the URDF, to edit.")
+    ] = False,
+    out: Out = None,
+    as_json: Json = False,
+) -> None:
+    """Show what was read of a robot and what was assumed, draw it, and see whether it stands."""
+    report(evorobo.check(robot, write_toml=write_toml, out=out), as_json)
+
+
+@app.command()
+def replay(
+    run: Run,
+    gait: Annotated[int | None, Option(metavar="N", help="Gaits count from 0, the fastest.")] = None,
+    creature: Creature = None,
+    damage: Damage = None,
+    seconds: Annotated[float | None, Option(metavar="S", help="Up to 30. Default: as in the run.")] = None,
+    width: Annotated[int | None, Option(metavar="PIXELS", help="Of each view. Default: 400.")] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="A new GIF file. Default: in the run folder.")] = None,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Film a gait, a recovery or a creature in PyBullet."""
+    settings = given(None, gait=gait, creature=creature, damage=damage, seconds=seconds, width=width)
+    show({"files": [str(evorobo.replay(run, out=out, workers=workers, **settings).path)]}, as_json)
+
+
+@app.command()
+def export(
+    run: Run,
+    kind: Annotated[str, Option("--format", metavar="urdf|mjcf|stl|player|ite|csv")],
+    out: Annotated[Path, Option(metavar="PATH", help="A folder, or a new .urdf or .xml file.")],
+    creature: Creature = None,
+    max_load: Annotated[
+        float | None,
+        Option(metavar="SHARE", help="Leave out gaits that work a servo harder than this share of its torque."),
+    ] = None,
+    servos: Servos = None,
+    as_json: Json = False,
+) -> None:
+    """Write a run's robot or gaits for other tools, or with a player for the real robot."""
+    files = evorobo.export(run, kind, out, creature=creature, max_load=max_load, servos=servos)
+    show({"files": list(map(str, files))}, as_json)
+
+
+@app.command()
+def bench(
+    robot: Robot = "hexapod",
+    evaluations: Annotated[str | None, Option(metavar="N", help="The size of the timed search. Default: 1e5.")] = None,
+    rounds: Annotated[int | None, Option(metavar="N", help="Default: 5.")] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Instead, time the coordinator of this cluster.")
+    ] = None,
+    seed: Seed = None,
+    as_json: Json = False,
+) -> None:
+    """Time the lane engine, tuned PyBullet and, if installed, MuJoCo, on one core."""
+    from evorobo.jobs.bench import Bench
+    from evorobo.jobs.runner import Runner
+
+    settings = given(None, robot=robot, evaluations=evaluations, rounds=rounds, seed=seed)
+    show(Bench.parse(settings).run(Runner(workers=1, shows_progress=True, scheduler=scheduler)), as_json)
