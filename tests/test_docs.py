@@ -57,4 +57,4 @@ def test_links_lead_somewhere(page):
         assert (page.parent / path).is_file()
         if anchor:
             headings = re.findall("^#+ (.*)", (page.parent / path).read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]

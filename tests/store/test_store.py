@@ -25,7 +25,7 @@ def test_gait_lists_read_the_same_however_saved(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "no gait"),
+        ("", "0 rows"),
         ("0 0 0\n0 0", "line 2: found 2"),
         ("0,5;0,2;0,1", "point"),
         ("0 x 0", "'x'"),
