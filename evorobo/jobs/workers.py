@@ -6,6 +6,7 @@ import signal
 import threading
 import time
 import uuid
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -108,7 +109,9 @@ class Cluster:
     def map(self, function: Callable[..., Any], *arguments: Sequence[Any]) -> Iterator[Any]:
         # Pickled here, as Dask would search tuples and lists for work of its own, and rebuild them.
         calls = [cloudpickle.dumps((function, call)) for call in zip(*arguments, strict=True)]
-        futures = self.client.map(_call, calls, pure=False)[::-1]
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")  # A large batch is meant to be.
+            futures = self.client.map(_call, calls, pure=False)[::-1]
         while futures:
             yield pickle.loads(futures.pop().result())
 
