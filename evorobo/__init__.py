@@ -23,6 +23,8 @@ if TYPE_CHECKING:
         run,
         simulate,
         solve,
+        watch,
+        write_report,
     )
 
 __all__ = [
@@ -43,6 +45,8 @@ __all__ = [
     "run",
     "simulate",
     "solve",
+    "watch",
+    "write_report",
 ]
 
 

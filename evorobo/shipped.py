@@ -1,4 +1,4 @@
-"""Finds the robots and experiments that come with the package."""
+"""Finds the robots, experiments and assets that come with the package."""
 
 from pathlib import Path
 

@@ -31,6 +31,7 @@ class Belief:
         if not faults:
             self.suspects += [Suspect((), nearby(Suspect().reality, rng, 2.0)) for _ in range(KEPT - 1)]
         self.log_odds = np.zeros(len(self.suspects))
+        self.history: dict[int, dict[str, Any]] = {}  # Its summary after so many trials.
 
     def update(self, trials: Trials) -> None:
         """Tries all the usual damage again in the likeliest reality, so that an early favourite can be overturned."""
@@ -51,6 +52,7 @@ class Belief:
             if step == ROUNDS // 2 - 1:
                 consider([Suspect(damage, self.suspects[0].reality) for damage in usual_damage(self.faults)])
         self.log_odds /= max(1, -self.log_odds[0] / (GOOD_FIT * len(trials.done) ** 0.5))
+        self.history[len(trials.done)] = self.summary()
 
     def _keep(self, scores: dict[Suspect, float]) -> None:
         self.suspects = []

@@ -51,7 +51,7 @@ class Diagnosis(TrialAndError):
             starts = elites.genomes if is_same else np.r_[elites.genomes, model.some_gaits(self.rescored // 2, rng)]
         # Distances alone help to choose gaits, but are too little to name a fault by.
         is_founded = any(trial.measurement.attitude is not None for trial in trials.done)
-        return Findings(summary=belief.summary() if is_founded else None)
+        return Findings(summary=belief.summary(), beliefs=belief.history) if is_founded else Findings()
 
     def _probe(self, belief: Belief, model: Model, trials: Trials, rng: np.random.Generator) -> None:
         if trials.done:

@@ -69,7 +69,7 @@ class Model:
 
 
 def polished(task: Task, genome: Genomes, evaluations: int, rng: np.random.Generator) -> Genomes:
-    """By CMA-ES, with each generation in another condition. Its mean lies amid good gaits, so it owes little to luck."""
+    """By CMA-ES, each generation in another condition. Its mean lies amid good gaits, so it owes little to luck."""
     search = Cma(genome, POLISH_STEP, active=True)
     for generation in range(evaluations // POLISH_BATCH):
         points = search.sample(POLISH_BATCH, rng)
@@ -96,6 +96,7 @@ class Findings(NamedTuple):
 
     maps: Sequence[Array] = ()  # The distance expected of each of the repertoire's gaits, after each trial.
     summary: dict[str, Any] | None = None
+    beliefs: dict[int, dict[str, Any]] | None = None  # The summary after each trial that revised it, by its number.
 
 
 class Method(Protocol):

@@ -36,12 +36,16 @@ def given(
 
 
 def report(result: "Result", as_json: bool) -> None:
+    from evorobo.jobs.results import REPORT
+
     show(result.summary, as_json)
     pictures = [str(picture.path.relative_to(result.folder)) for picture in result.figures.values()]
     print(
         f"Saved in {result.folder}" + (f", with {', '.join(pictures)}" if 0 < len(pictures) < 9 else ""),
         file=sys.stderr,
     )
+    if (result.folder / REPORT).exists():
+        print(f"To watch it all, open {(result.folder / REPORT).resolve().as_uri()}", file=sys.stderr)
     if "failed" in result.summary:
         print(f"Some runs failed. Try them again with: evorobo resume {result.folder}", file=sys.stderr)
         sys.exit(1)

@@ -35,7 +35,7 @@ def demo(
     changes: Changes = None,
     as_json: Json = False,
 ) -> None:
-    """Build a small repertoire, break a leg, recover, and draw it all."""
+    """Build a small repertoire, break a leg, recover, and write a page that shows it all."""
     start_job({"kind": "demo"}, given(changes, engine=engine, seed=seed), out, workers, scheduler, as_json)
 
 

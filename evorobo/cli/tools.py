@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 import evorobo
 from evorobo.cli.app import app, given, report
@@ -76,13 +76,38 @@ def replay(
     damage: Damage = None,
     seconds: Annotated[float | None, Option(metavar="S", help="Up to 30. Default: as in the run.")] = None,
     width: Annotated[int | None, Option(metavar="PIXELS", help="Of each view. Default: 400.")] = None,
-    out: Annotated[Path | None, Option(metavar="FILE", help="A new GIF file. Default: in the run folder.")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="A new .gif or .mp4 file. Default: a GIF in the run folder.")
+    ] = None,
+    gui: Annotated[bool, Option("--gui", help="Play it in PyBullet's window instead, until that is closed.")] = False,
     workers: Workers = None,
     as_json: Json = False,
 ) -> None:
     """Film a gait, a recovery or a creature in PyBullet."""
     settings = given(None, gait=gait, creature=creature, damage=damage, seconds=seconds, width=width)
-    show({"files": [str(evorobo.replay(run, out=out, workers=workers, **settings).path)]}, as_json)
+    if gui and (out or as_json):
+        raise evorobo.InputError("--gui writes and prints nothing; leave out --out and --json")
+    if gui:
+        evorobo.watch(run, **settings)
+    else:
+        show({"files": [str(evorobo.replay(run, out=out, workers=workers, **settings).path)]}, as_json)
+
+
+@app.command("report")
+def report_(
+    runs: Annotated[list[Path], Argument(metavar="RUN...", help="One run folder, or several.", show_default=False)],
+    motions: Annotated[
+        int | None, Option(metavar="N", help="Record up to so many gaits or creatures of each run. Default: 200.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="A new .html file. Default: in the first run's folder.")
+    ] = None,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Write one HTML file, which works offline, to explore runs and watch their robots in 3-D."""
+    page = evorobo.write_report(*runs, out=out, workers=workers, **given(None, motions=motions))
+    show({"files": [str(page.path)]}, as_json)
 
 
 @app.command()

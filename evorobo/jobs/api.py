@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 from evorobo.errors import InputError
 from evorobo.jobs.base import Job
 from evorobo.jobs.evolution.result import EvolutionResult
-from evorobo.jobs.experiment_file import Values, merged, read_experiment, read_stored
+from evorobo.jobs.experiment_file import Values, merged, read_experiment
 from evorobo.jobs.extension import extend
-from evorobo.jobs.kinds import parse_job
-from evorobo.jobs.results import Picture, RecoveryResult, RepertoireResult, Result, SearchResult, ShardResult
+from evorobo.jobs.kinds import finished, parse_job, stored_job
+from evorobo.jobs.results import Picture, RecoveryResult, RepertoireResult, Report, Result, SearchResult, ShardResult
 from evorobo.jobs.runner import Runner
 from evorobo.jobs.search.job import SearchJob
 from evorobo.jobs.search.problem import Problem, pose
@@ -24,7 +24,7 @@ from evorobo.jobs.user_code import user_function, with_labels
 from evorobo.jobs.workers import worker_count
 from evorobo.physics import Rollout
 from evorobo.shipped import locate
-from evorobo.store import EXPERIMENT, SUMMARY, RunFolder, Summary
+from evorobo.store import SUMMARY, RunFolder, Summary
 from evorobo.tasks import Measure
 
 Place = str | os.PathLike[str]  # A result is one too.
@@ -83,7 +83,7 @@ def rescore(folder: Place, *, code: Sequence[Any] = (), workers: int | None = No
 
     runner = Runner(worker_count(workers), False)
     _load(code, runner)
-    return rescore_run(*_finished(folder), with_labels(settings, runner.user_code), runner)
+    return rescore_run(*finished(folder), with_labels(settings, runner.user_code), runner)
 
 
 def import_repertoire(source: Place, format: str, **settings: Any) -> RepertoireResult:
@@ -113,13 +113,13 @@ def resume(
     with_labels({"fitness": fitness, "trial": trial}, runner.user_code)
     _load(code, runner)
     if evaluations is not None or minutes is not None:
-        extend(opened, _stored_job(opened), {"evaluations": evaluations, "minutes": minutes}, runner)
-    return _finish(runner, _stored_job(opened), opened)
+        extend(opened, stored_job(opened), {"evaluations": evaluations, "minutes": minutes}, runner)
+    return _finish(runner, stored_job(opened), opened)
 
 
 def load(folder: Place) -> Result:
     """The result of a finished run."""
-    opened, job = _finished(folder)
+    opened, job = finished(folder)
     return (Result if job.seeds > 1 else job.result)(opened.path)
 
 
@@ -138,18 +138,35 @@ def check(robot: Place, *, write_toml: bool = False, out: Place | None = None) -
 
 
 def replay(folder: Place, *, out: Place | None = None, workers: int | None = None, **settings: Any) -> Picture:
-    """Films a run in PyBullet, as a GIF. Settings are `gait` or `creature`, `damage`, `seconds` and `width`."""
+    """Films a run in PyBullet, as a GIF or an MP4. Settings: `gait` or `creature`, `damage`, `seconds`, `width`."""
     from evorobo.jobs.replay import Replay
 
-    opened, job = _finished(folder)
+    opened, job = finished(folder)
     return Replay.parse(settings).film(opened, job, Path(out) if out else None, worker_count(workers))
+
+
+def watch(folder: Place, **settings: Any) -> None:
+    """Plays what `replay` would film in PyBullet's window, until that is closed."""
+    from evorobo.jobs.replay import Replay
+
+    Replay.parse(settings).show(*finished(folder))
+
+
+def write_report(
+    *folders: Place, out: Place | None = None, workers: int | None = None, progress: bool = True, **settings: Any
+) -> Report:
+    """One HTML file on these runs, which works offline. `motions` is the most that are recorded of each."""
+    from evorobo.jobs.page.document import Document
+
+    runs = [finished(folder) for folder in folders]
+    return Document.parse(settings).write(runs, Path(out) if out else None, runner_for(workers, progress))
 
 
 def export(folder: Place, format: str, out: Place, **settings: Any) -> list[Path]:
     """Writes a run as urdf, mjcf, stl, player, ite or csv. Settings are `creature`, `max_load` and `servos`."""
     from evorobo.jobs.export import Export
 
-    opened, job = _finished(folder)
+    opened, job = finished(folder)
     return Export.parse(_plain(settings) | {"format": format}).write(opened.path, job, Path(out))
 
 
@@ -192,15 +209,3 @@ def _load(code: Sequence[Any], runner: Runner) -> None:
 
 def _plain(settings: Values) -> Values:
     return {key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in settings.items()}
-
-
-def _finished(folder: Place) -> tuple[RunFolder, Job]:
-    opened = RunFolder.open(Path(folder))
-    job = _stored_job(opened)
-    if not opened.has(SUMMARY):
-        raise InputError(f"{opened.path} is not finished; run: evorobo resume {opened.path}")
-    return opened, job
-
-
-def _stored_job(folder: RunFolder) -> Job:
-    return parse_job(read_stored(folder.path), folder.path / EXPERIMENT)

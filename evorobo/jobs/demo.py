@@ -1,12 +1,15 @@
-"""A small repertoire, a broken leg and a recovery."""
+"""A small repertoire, a broken leg, a recovery, and a report on them."""
 
 from typing import Literal, Self
+
+from pydantic import Field
 
 from evorobo.adapt import Diagnosis
 from evorobo.jobs.base import Job
 from evorobo.jobs.confirmation import Confirmation
 from evorobo.jobs.recovery.job import RecoveryJob
 from evorobo.jobs.repertoire import RepertoireJob
+from evorobo.jobs.results import REPORT
 from evorobo.jobs.runner import Runner
 from evorobo.jobs.stored_repertoire import INNER
 from evorobo.robot import damaged, load_robot
@@ -22,6 +25,7 @@ class DemoJob(Job):
     evaluations: Count = 80_000
     engine: Literal["lanes", "bullet"] = "lanes"
     damage: Damage = ("lose:3",)
+    motions: int = Field(24, ge=1, le=2000)  # Of the repertoire, in its report.
 
     def _repertoire(self) -> RepertoireJob:
         shared = self.model_dump(include={"seed", "evaluations", "engine"})
@@ -32,6 +36,10 @@ class DemoJob(Job):
         return self, {}
 
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
+        from evorobo.jobs.page.document import Document  # It knows every kind of job, and so this one.
+
         repertoire = runner.within(folder, INNER, self._repertoire())
         recovery = RecoveryJob(run=str(folder.path), damage=self.damage, seed=self.seed, diagnose=BRIEF)
-        return {"repertoire": repertoire, "recovery": runner.within(folder, "recovery", recovery)}
+        summary = {"repertoire": repertoire, "recovery": runner.within(folder, "recovery", recovery)}
+        folder.write(REPORT, Document(motions=self.motions).html([(folder, self)], runner))
+        return summary

@@ -1,12 +1,14 @@
 """The kinds of experiment, by the name that a file gives them."""
 
+import os
+
 from evorobo.errors import InputError
 from evorobo.jobs.agreement import AgreementJob
 from evorobo.jobs.base import Job
 from evorobo.jobs.comparison import ComparisonJob
 from evorobo.jobs.demo import DemoJob
 from evorobo.jobs.evolution.job import EvolutionJob
-from evorobo.jobs.experiment_file import Values
+from evorobo.jobs.experiment_file import Values, read_stored
 from evorobo.jobs.imported import ImportJob
 from evorobo.jobs.recovery.job import RecoveryJob
 from evorobo.jobs.recovery.navigation import NavigationJob
@@ -14,6 +16,7 @@ from evorobo.jobs.recovery.survey import SurveyJob
 from evorobo.jobs.repertoire import RepertoireJob
 from evorobo.jobs.search.job import SearchJob
 from evorobo.jobs.search.rivals import RivalsJob
+from evorobo.store import EXPERIMENT, SUMMARY, RunFolder
 
 KINDS = (
     *(RepertoireJob, RecoveryJob, SearchJob, EvolutionJob, DemoJob, ImportJob),
@@ -32,3 +35,15 @@ def job_class(values: Values, source: object = "") -> type[Job]:
 
 def parse_job(values: Values, source: object = "") -> Job:
     return job_class(values, source).parse(values, source)
+
+
+def stored_job(folder: RunFolder) -> Job:
+    return parse_job(read_stored(folder.path), folder.path / EXPERIMENT)
+
+
+def finished(folder: str | os.PathLike[str]) -> tuple[RunFolder, Job]:
+    opened = RunFolder.open(os.fspath(folder))
+    job = stored_job(opened)
+    if not opened.has(SUMMARY):
+        raise InputError(f"{opened.path} is not finished; run: evorobo resume {opened.path}")
+    return opened, job

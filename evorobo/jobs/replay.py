@@ -1,4 +1,4 @@
-"""Films a run's gait or creature in PyBullet."""
+"""Films a run's gait or creature in PyBullet, or plays it in PyBullet's window."""
 
 from pathlib import Path
 
@@ -14,18 +14,19 @@ from evorobo.jobs.experiment_file import read_experiment
 from evorobo.jobs.recovery.job import RecoveryJob
 from evorobo.jobs.recovery.simulated import SimulatedRobot
 from evorobo.jobs.results import Picture, RecoveryResult, SearchResult
-from evorobo.jobs.runner import Runner
 from evorobo.jobs.search.job import SearchJob
-from evorobo.jobs.search.parts import settings_of
-from evorobo.jobs.search.walking import WALKING, Walker
+from evorobo.jobs.search.walking import WALKING
 from evorobo.jobs.stored_repertoire import StoredRepertoire
 from evorobo.physics import Episode, Reference
-from evorobo.report.animation import MAX_SECONDS, gif
+from evorobo.physics.bullet.window import play_in_window, require_window
+from evorobo.report.animation import MAX_SECONDS, gif, mp4
 from evorobo.report.walks import Walk, creature_walk
 from evorobo.robot import damaged
 from evorobo.robot.damage import Damage
 from evorobo.settings import Settings
 from evorobo.store import EXPERIMENT, RunFolder
+
+FILMS = {".gif": gif, ".mp4": mp4}
 
 
 class Replay(Settings):
@@ -38,17 +39,20 @@ class Replay(Settings):
     width: int = Field(400, ge=64, le=1280)
 
     def film(self, folder: RunFolder, job: Job, out: Path | None, workers: int) -> Picture:
-        if out and (out.suffix.lower() != ".gif" or out.exists() or not out.parent.is_dir()):
-            raise InputError(f"cannot write {out}; name a new .gif file in a folder that exists")
-        if isinstance(job, EvolutionJob) and job.seeds == 1:
-            walks = [self._creature(folder, job)]
-        elif isinstance(job, SearchJob) and job.seeds == 1:
-            walks = [self._elite(folder, job)]
-        else:
-            walks = self._gaits(folder, job)
-        out = out or next(path for n in range(1, 10**6) if not (path := folder.path / f"replay-{n}.gif").exists())
-        RunFolder(out.parent).write(out.name, gif(walks, workers, self.width))
+        out = folder.new_file(out, "replay", *FILMS)
+        RunFolder(out.parent).write(out.name, FILMS[out.suffix.lower()](self._walks(folder, job), workers, self.width))
         return Picture(out)
+
+    def show(self, folder: RunFolder, job: Job) -> None:
+        require_window()
+        play_in_window([(walk.caption, walk.robot, walk.world, walk.rollout) for walk in self._walks(folder, job)])
+
+    def _walks(self, folder: RunFolder, job: Job) -> list[Walk]:
+        if isinstance(job, EvolutionJob) and job.seeds == 1:
+            return [self._creature(folder, job)]
+        if isinstance(job, SearchJob) and job.seeds == 1:
+            return [self._elite(folder, job)]
+        return self._gaits(folder, job)
 
     def _lasting(self, episode: Episode) -> Episode:
         return episode.model_copy(update={"seconds": self.seconds or episode.seconds})
@@ -63,11 +67,9 @@ class Replay(Settings):
         return creature_walk(" ".join([f"No. {number}", *self.damage]), engine, built, self._lasting(job.episode))
 
     def _elite(self, folder: RunFolder, job: SearchJob) -> Walk:
-        """The measures play no part in a film, so the user's own are not needed."""
         if job.task["kind"] not in WALKING or self.creature is not None:
             raise InputError(f"{folder.path} is a search; only a robot's can be filmed, and by gait")
-        result, task = SearchResult(folder.path), job.task | {"fitness": "distance", "descriptor": "orientation"}
-        walker = Walker(settings_of("task", task, WALKING), job.brain, None, Runner(1, False))
+        result, walker = SearchResult(folder.path), job.walker_to_film()
         genomes, number = result.elites.genomes, result.summary.get("champion", 0) if self.gait is None else self.gait
         if not 0 <= number < len(genomes):
             raise InputError(f"no gait {number}; choose from 0, the fittest, to {len(genomes) - 1}")

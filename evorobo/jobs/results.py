@@ -1,6 +1,8 @@
 """Finished runs, as Python objects."""
 
 import base64
+import html
+import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +16,7 @@ from evorobo.search import Elites, Genomes
 from evorobo.store import SUMMARY, RunFolder, Summary
 
 ELITES, METRICS, TRIALS = "repertoire.npz", "metrics.csv", "trials.csv"
+REPORT = "report.html"  # That of a run which writes its own.
 
 
 @dataclass(frozen=True)
@@ -23,9 +26,28 @@ class Picture:
     path: Path
 
     def _repr_html_(self) -> str:
+        if self.path.suffix.lower() == ".mp4":
+            return f'<video controls loop src="{self._address("video")}"></video>'
+        return f'<img src="{self._address("image")}">'
+
+    def _address(self, medium: str) -> str:
         return (
-            f'<img src="data:image/{self.path.suffix[1:]};base64,{base64.b64encode(self.path.read_bytes()).decode()}">'
+            f"data:{medium}/{self.path.suffix[1:].lower()};base64,{base64.b64encode(self.path.read_bytes()).decode()}"
         )
+
+
+@dataclass(frozen=True)
+class Report:
+    """An HTML file on disk, which shows itself in a notebook."""
+
+    path: Path
+
+    def _repr_html_(self) -> str:
+        """In a sandbox, as a file in someone else's run could hold any script, and a notebook's page can run code."""
+        frame = (
+            'title="evorobo report" sandbox="allow-scripts allow-downloads" style="width:100%;height:52rem;border:0"'
+        )
+        return f'<iframe {frame} srcdoc="{html.escape(self.path.read_text(encoding="utf-8"))}"></iframe>'
 
 
 @dataclass(frozen=True)
@@ -44,6 +66,13 @@ class Result:
         """By name, such as "map", or "recovery/walk" for one in an inner run."""
         paths = sorted(path for pattern in ("*.png", "*.gif") for path in self.folder.rglob(pattern))
         return {path.relative_to(self.folder).with_suffix("").as_posix(): Picture(path) for path in paths}
+
+    def _repr_html_(self) -> str:
+        """Its own report if it has one, and else its summary."""
+        if (self.folder / REPORT).is_file():
+            return Report(self.folder / REPORT)._repr_html_()
+        text = html.escape(f"{self.folder}\n{json.dumps(self.summary, indent=2)}")
+        return f'<pre style="max-height:24rem;overflow:auto">{text}</pre>'
 
     def table(self, name: str) -> dict[str, Array]:
         """One of its CSV files, as columns of numbers."""

@@ -1,26 +1,29 @@
-"""Walks side by side, as a GIF."""
+"""Walks side by side, as a GIF or an MP4."""
 
 import io
 import math
+import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from evorobo.brains import CONTROL_RATE
+from evorobo.errors import InputError
 from evorobo.report.raycast import SOLID, Floor, draw
-from evorobo.report.style import limb_colour
+from evorobo.report.style import link_colours
 from evorobo.report.walks import Walk
 from evorobo.robot import Array, Box, Cylinder, Mesh, Robot, Shape, Water
 from evorobo.robot.geometry import vector
 
 FRAME_RATE, MAX_SECONDS = 20, 30
 OVERSAMPLING = 2
-TORSO_COLOUR, GROUND_COLOUR, WATER_COLOUR = "#8a94a0", (0.96, 0.95, 0.92), (0.66, 0.84, 0.95)
+GROUND_COLOUR, WATER_COLOUR = (0.96, 0.95, 0.92), (0.66, 0.84, 0.95)
 TO_EYE = np.array([0.6, -1.6, 0.94])  # From the robot, in its sizes: ahead, to its right and above.
 LENS = 0.36  # The tangent of half the horizontal field of view.
 
@@ -78,7 +81,7 @@ def _solids(robot: Robot, path: Array, orientations: Array, angles: Array) -> np
     positions, rotations = robot.link_poses(angles)
     positions, rotations = path[:, None] + (turn @ positions[..., None])[..., 0], turn @ rotations
     shapes = [(i, shape) for i, link in enumerate(robot.links) if not link.lost for shape in link.shapes]
-    solids, colours = np.zeros((len(path), len(shapes)), SOLID), _colours(robot)
+    solids, colours = np.zeros((len(path), len(shapes)), SOLID), link_colours(robot)
     for column, (i, shape) in zip(solids.T, shapes, strict=True):
         column["centre"] = positions[:, i] + rotations[:, i] @ shape.pose.xyz
         column["axes"] = (rotations[:, i] @ shape.pose.rotation).transpose(0, 2, 1)
@@ -97,15 +100,7 @@ def _rounding(shape: Shape) -> float:
     return 0.12 * min(shape.half) if isinstance(shape, Box | Cylinder) else shape.radius
 
 
-def _colours(robot: Robot) -> Array:
-    """A colour for each limb, as in foot-fall diagrams. Every other link is paler, so that the joints show."""
-    limbs = {link: limb_colour(limb) for limb in range(len(robot.tips)) for link in robot.limb_links(limb)}
-    colours = np.array([ImageColor.getrgb(limbs.get(i, TORSO_COLOUR)) for i in range(len(robot.links))]) / 255
-    paler = np.array([len(robot.path(i)) % 2 for i in range(len(robot.links))]) * (np.arange(len(robot.links)) > 0)
-    return np.asarray(colours + 0.35 * paler[:, None] * (1 - colours))
-
-
-def gif(walks: Sequence[Walk], workers: int, width: int = 320) -> bytes:
+def _frames(walks: Sequence[Walk], workers: int, width: int) -> list[Image.Image]:
     """In real time, for up to 30 seconds."""
     films = [Film(walk, width) for walk in walks]
     font = ImageFont.load_default(max(width // 22, 9))
@@ -125,8 +120,29 @@ def gif(walks: Sequence[Walk], workers: int, width: int = 320) -> bytes:
             walked = math.hypot(x, y) if film.walk.in_any_direction else x
             pen.text((n * (width + 2) + 8, 6), film.walk.caption, "#222222", font)
             pen.text((n * (width + 2) + width - 8, strip.height - 6), f"{walked:.2f} m", "#222222", font, anchor="rd")
+    return frames
+
+
+def gif(walks: Sequence[Walk], workers: int, width: int = 320) -> bytes:
+    frames = _frames(walks, workers, width)
     palette = frames[len(frames) // 2].quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1)
     first, *rest = (strip.quantize(palette=palette, dither=Image.Dither.NONE) for strip in frames)
     buffer = io.BytesIO()
     first.save(buffer, "GIF", save_all=True, append_images=rest, duration=1000 // FRAME_RATE, loop=0)
     return buffer.getvalue()
+
+
+def mp4(walks: Sequence[Walk], workers: int, width: int = 320) -> bytes:
+    try:
+        from imageio_ffmpeg import write_frames
+    except ImportError:
+        raise InputError('an MP4 needs an encoder; install it with: pip install ".[video]"') from None
+    frames = _frames(walks, workers, width)
+    size = frames[0].width // 2 * 2, frames[0].height // 2 * 2  # H.264 takes only even sides.
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "walk.mp4")
+        encoder = write_frames(str(path), size, fps=FRAME_RATE, quality=7, macro_block_size=2)
+        for pixels in None, *(frame.crop((0, 0, *size)).tobytes() for frame in frames):
+            encoder.send(pixels)
+        encoder.close()
+        return path.read_bytes()

@@ -8,9 +8,17 @@ from matplotlib.ticker import EngFormatter
 from evorobo.report.style import BLUE, GREY, ORANGE, label, new_figure
 from evorobo.robot import Array
 
+# For each panel's label, one column of metrics, or two: the best and the median.
+REPERTOIRE = {"Cells filled": ["cells"], "Distance (m)": ["best_m", "median_m"], "QD score (m)": ["qd_score"]}
+SEARCH = {"Best fitness": ["best"], "Cells visited": ["cells"], "QD score of all candidates": ["qd_score"]}
+EVOLUTION = {
+    "Fitness of survivors": ["best_fitness", "median_fitness"],
+    "Diversity of survivors' shapes": ["diversity"],
+    "Bodies tried": ["bodies"],
+}
+
 
 def _curves(metrics: Mapping[str, Array], panels: Mapping[str, Sequence[str]]) -> Figure:
-    """For each panel's label, one column of metrics, or two: the best and the median."""
     figure, spent = new_figure(11, 3.3), metrics["evaluations"]
     for axes, (name, columns) in zip(figure.subplots(1, len(panels)), panels.items(), strict=True):
         for column, colour in zip(columns, (ORANGE, BLUE)[-len(columns) :], strict=True):
@@ -23,20 +31,15 @@ def _curves(metrics: Mapping[str, Array], panels: Mapping[str, Sequence[str]]) -
 
 
 def progress_figure(metrics: Mapping[str, Array]) -> Figure:
-    return _curves(
-        metrics, {"Cells filled": ["cells"], "Distance (m)": ["best_m", "median_m"], "QD score (m)": ["qd_score"]}
-    )
+    return _curves(metrics, REPERTOIRE)
 
 
 def evolution_figure(metrics: Mapping[str, Array]) -> Figure:
-    fitness = {"Fitness of survivors": ["best_fitness", "median_fitness"]}
-    return _curves(metrics, fitness | {"Diversity of survivors' shapes": ["diversity"], "Bodies tried": ["bodies"]})
+    return _curves(metrics, EVOLUTION)
 
 
 def search_figure(metrics: Mapping[str, Array]) -> Figure:
-    return _curves(
-        metrics, {"Best fitness": ["best"], "Cells visited": ["cells"], "QD score of all candidates": ["qd_score"]}
-    )
+    return _curves(metrics, SEARCH)
 
 
 def front_figure(fitness: Array, cost: Array) -> Figure:

@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from matplotlib.figure import Figure
 
-from evorobo.brains import CONTROL_RATE
 from evorobo.report.style import GREY, label, limb_colour, new_figure
 from evorobo.report.walks import Walk
 
@@ -15,8 +13,7 @@ def footfall_figure(walks: Sequence[Walk]) -> Figure:
     figure = new_figure(8, 0.4 + len(walks) * (0.7 + 0.22 * legs))
     panels = figure.subplots(len(walks), sharex=True, squeeze=False)[:, 0]
     for axes, walk in zip(panels, walks, strict=True):
-        for leg, down in enumerate(walk.rollout.feet_down[0, 1:].T):
-            edges = np.flatnonzero(np.diff(down, prepend=0, append=0)).reshape(-1, 2) / CONTROL_RATE
+        for leg, edges in enumerate(walk.footfalls()):
             axes.broken_barh([(start, end - start) for start, end in edges], (leg - 0.4, 0.8), color=limb_colour(leg))
             if walk.robot.links[walk.robot.legs[leg].foot].lost:
                 axes.text(walk.rollout.seconds / 2, leg, "lost", color=GREY, ha="center", va="center")

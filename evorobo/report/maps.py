@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
-from evorobo.report.style import new_figure
+from evorobo.report.style import SCALE, new_figure
 from evorobo.robot import Array
 from evorobo.search import Elites, Grid
 from evorobo.search.base import Indices
@@ -34,7 +34,7 @@ def draw_map(axes: Axes, grid: Grid, descriptors: Array, values: Array, top: flo
     filled[y, x] = values
     axes.imshow(empty, origin="lower", cmap="Greys", vmin=0, vmax=1, interpolation="nearest")
     axes.set(xticks=[], yticks=[], frame_on=False)
-    return axes.imshow(filled, origin="lower", cmap="viridis", vmin=0, vmax=max(top, 1e-3), interpolation="nearest")
+    return axes.imshow(filled, origin="lower", cmap=SCALE, vmin=0, vmax=max(top, 1e-3), interpolation="nearest")
 
 
 def map_figure(grid: Grid, elites: Elites, names: Sequence[str]) -> Figure:
@@ -43,11 +43,19 @@ def map_figure(grid: Grid, elites: Elites, names: Sequence[str]) -> Figure:
     image = draw_map(axes, grid, elites.descriptors, elites.fitness, elites.fitness.max(initial=0))
     figure.colorbar(image, label="Distance (m)", shrink=0.8)
     axes.set_title(f"{len(elites.fitness):,} gaits in {grid.size:,} cells")
-    steps = np.linspace(0, grid.bins - 1, min(grid.bins, 5)).round().astype(int)
-    for n, axis in enumerate((axes.xaxis, axes.yaxis)[: grid.dimensions]):
+    for axis, (name, ticks) in zip((axes.xaxis, axes.yaxis), map_axes(grid, names), strict=False):
+        axis.set_ticks(list(ticks), list(ticks.values()))
+        axis.set_label_text(name, wrap=True)
+    return figure
+
+
+def map_axes(grid: Grid, names: Sequence[str]) -> list[tuple[str, dict[int, str]]]:
+    """The label of x and, with two dimensions or more, of y; and the outermost dimension's ticks by pixel."""
+    steps, axes = np.linspace(0, grid.bins - 1, min(grid.bins, 5)).round().astype(int), []
+    for n in range(min(grid.dimensions, 2)):
         middles = np.full((len(steps), grid.dimensions), (grid.bins - 1) // 2)
         middles[:, n] = steps
-        axis.set_ticks(pixels(grid, middles)[n], [f"{step / (grid.bins - 1):.2g}" for step in steps])
+        ticks = zip(pixels(grid, middles)[n].tolist(), steps / (grid.bins - 1), strict=True)
         inner = "".join(f"; within that, {name.removeprefix('share of time with ')}" for name in names[n + 2 :: 2])
-        axis.set_label_text(f"{names[n].capitalize()}{inner}", wrap=True)
-    return figure
+        axes.append((f"{names[n].capitalize()}{inner}", {pixel: f"{value:.2g}" for pixel, value in ticks}))
+    return axes

@@ -7,12 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from evorobo.physics import Rollout, rollout
-from evorobo.physics.surface import starting_height
 from evorobo.report.animation import TO_EYE, Film
 from evorobo.report.style import limb_colour, new_figure
-from evorobo.report.walks import Walk
-from evorobo.robot import Robot, World
+from evorobo.report.walks import standing
+from evorobo.robot import Robot
 from evorobo.robot.anatomy import limbs
 
 WIDTH = 200
@@ -28,14 +26,8 @@ class Portrait(NamedTuple):
     caption: str
 
 
-def _standing(robot: Robot) -> Walk:
-    still = Rollout(np.zeros((1, 1, rollout.frame_size(robot, joints=True)), np.float32), len(robot.legs))
-    still.position[..., 2], still.orientation[..., 3], still.angles[:] = starting_height(robot, World()), 1, robot.rest
-    return Walk("", robot, World(), still)
-
-
 def _show(axes: Axes, portrait: Portrait, scale: float) -> None:
-    axes.imshow(Film(_standing(portrait.robot), WIDTH, scale).picture(0))
+    axes.imshow(Film(standing(portrait.robot), WIDTH, scale).picture(0))
     axes.set_title(portrait.caption, fontsize=9, pad=2)
 
 
@@ -70,7 +62,7 @@ def ancestry_figure(portraits: Sequence[Portrait]) -> Figure:
 
 def legs_figure(robot: Robot) -> Figure:
     """The standing pose from three sides, with each leg's number at its foot."""
-    figure, walk = new_figure(12, 3.4), _standing(robot)
+    figure, walk = new_figure(12, 3.4), standing(robot)
     toes = [limb.places[-1] + walk.rollout.position[0, 0] for limb in limbs(robot, [leg.foot for leg in robot.legs])]
     for axes, (title, to_eye) in zip(figure.subplots(1, len(VIEWS)), VIEWS.items(), strict=True):
         film = Film(walk, 480, to_eye=to_eye)

@@ -10,10 +10,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
 from evorobo.report.statistics import median_interval
-from evorobo.report.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY, label, new_figure
+from evorobo.report.style import BLUE, GREY, SERIES_COLOURS, label, new_figure
 
 MOST_PANELS, MOST_VARIANTS = 12, 200
-COLOURS, DASHES = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY), ("-", "--", ":", "-.")
+COLOURS, DASHES = SERIES_COLOURS, ("-", "--", ":", "-.")
 
 
 def _panels(count: int, width: float, height: float, margin: float, sharey: bool = False) -> tuple[Figure, list[Axes]]:

@@ -2,10 +2,14 @@
 
 from typing import NamedTuple
 
-from evorobo.brains import PeriodicGait
+import numpy as np
+
+from evorobo.brains import CONTROL_RATE, PeriodicGait
 from evorobo.encodings.creature import Built
 from evorobo.physics import BulletEngine, Engine, Episode, Reference, Rollout
-from evorobo.robot import Robot, World
+from evorobo.physics.rollout import frame_size
+from evorobo.physics.surface import starting_height
+from evorobo.robot import Array, Robot, World
 from evorobo.search import Genomes
 from evorobo.tasks import distance
 from evorobo.tasks.pace import pace
@@ -28,6 +32,18 @@ class Walk(NamedTuple):
     @property
     def caption(self) -> str:
         return f"{self.title}: {self.speed:.2f} m/s" + ("" if Reference is BulletEngine else f" ({Reference.title})")
+
+    def footfalls(self) -> list[Array]:
+        """For each leg, when each spell on the ground starts and ends, in seconds."""
+        edges = (np.flatnonzero(np.diff(down, prepend=0, append=0)) for down in self.rollout.feet_down[0, 1:].T)
+        return [ticks.reshape(-1, 2) / CONTROL_RATE for ticks in edges]
+
+
+def standing(robot: Robot) -> Walk:
+    """Of a single frame, as the robot is built."""
+    still = Rollout(np.zeros((1, 1, frame_size(robot, joints=True)), np.float32), len(robot.legs))
+    still.position[..., 2], still.orientation[..., 3], still.angles[:] = starting_height(robot, World()), 1, robot.rest
+    return Walk("", robot, World(), still)
 
 
 def walk(title: str, engine: Engine, genome: Genomes, episode: Episode) -> Walk:

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from evorobo.errors import InputError
 from evorobo.settings import read_text
-from evorobo.store.tables import csv_file
+from evorobo.store.tables import csv_file, csv_rows
 
 EXPERIMENT, SUMMARY, PARTS = "experiment.toml", "summary.json", "parts.json"
 LOCK, PATIENCE, LONG_PATIENCE = ".lock", 2, 600  # Seconds. The workers of a killed run take a moment to leave.
@@ -88,6 +88,13 @@ class RunFolder:
         for name in sorted(files, key=lambda name: (name.endswith(SUMMARY), name == SUMMARY)):
             self.write(name, files[name])
 
+    def new_file(self, out: Path | None, name: str, *suffixes: str) -> Path:
+        """`out` if it is free and of such a type. Without it, the next free one of NAME-1 and so on, in this folder."""
+        if out and (out.suffix.lower() not in suffixes or out.exists() or not out.parent.is_dir()):
+            raise InputError(f"cannot write {out}; name a new {' or '.join(suffixes)} file in a folder that exists")
+        numbered = (self.path / f"{name}-{n}{suffixes[0]}" for n in itertools.count(1))
+        return out or next(path for path in numbered if not path.exists())
+
     def remove(self, name: str) -> None:
         (self.path / name).unlink(missing_ok=True)
 
@@ -118,6 +125,10 @@ class RunFolder:
     def write_table(self, name: str, rows: Sequence[Mapping[str, object]]) -> None:
         columns = list(dict.fromkeys(column for row in rows for column in row))
         self.write(name, csv_file(columns, ([row.get(column) for column in columns] for row in rows)))
+
+    def read_table(self, name: str) -> list[dict[str, Any]]:
+        """No rows if there is no such file."""
+        return csv_rows(read_text(self.path / name)) if self.has(name) else []
 
     def write_arrays(self, name: str, arrays: Mapping[str, ArrayLike]) -> None:
         buffer = io.BytesIO()

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import dropwhile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -76,3 +77,14 @@ def csv_file(header: Iterable[str], rows: Iterable[Iterable[object]]) -> bytes:
         [as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in [header, *rows]
     )
     return text.getvalue().encode()
+
+
+def csv_rows(text: str) -> list[dict[str, Any]]:
+    """What `csv_file` wrote. An empty cell is None."""
+    return [{key: _cell(word) for key, word in row.items()} for row in csv.DictReader(io.StringIO(text))]
+
+
+def _cell(word: str | None) -> str | float | None:
+    if not word or not is_number(word):
+        return word or None
+    return int(word) if word.isdecimal() else float(word)

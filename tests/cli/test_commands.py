@@ -4,16 +4,20 @@ import subprocess
 import sys
 
 import pytest
+from imageio_ffmpeg import count_frames_and_secs
 from PIL import Image
 
+import evorobo
 from evorobo.robot import load_robot
 from evorobo.shipped import locate
 
 
 def test_the_demo_prints_one_json_object_and_draws(tmp_path):
-    command = [sys.executable, "-m", "evorobo", "demo", "--json", "--set", "evaluations=2e3"]
-    summary = json.loads(subprocess.check_output(command, cwd=tmp_path))
-    folder = tmp_path / "runs/demo-1"
+    command = [sys.executable, "-m", "evorobo", "demo", "--json", "--set", "evaluations=2e3", "--set", "motions=2"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    summary, folder = json.loads(done.stdout), tmp_path / "runs/demo-1"
+    assert done.stderr.endswith(f"{(folder / 'report.html').resolve().as_uri()}\n")
+    assert "hexapod: recovery from lose:3" in evorobo.load(folder)._repr_html_()
     assert summary == json.loads((folder / "summary.json").read_text())
     keys = {"evaluations", "search_seconds", "cells", "qd_score", "best_m", "median_m", "kept", "kept_best"}
     assert keys <= set(summary["repertoire"])
@@ -77,6 +81,15 @@ def test_replay_films_a_gait(call, small_run, tmp_path):
     assert call("replay", small_run.folder, "--gait", 3, "--width", 64, "--out", "a.gif")[0] == 0
     assert Image.open(tmp_path / "a.gif").size == (64, 48)
     assert call("replay", small_run.folder, "--out", "a.gif")[0] == 2
+    assert call("replay", small_run.folder, "--seconds", 0.5, "--width", 67, "--out", "a.mp4")[0] == 0
+    assert count_frames_and_secs(tmp_path / "a.mp4")[0] == 11
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only X11 has a DISPLAY")
+def test_the_window_needs_a_display(call, small_run, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    code, _, said = call("replay", small_run.folder, "--gui")
+    assert (code, "PyBullet" in said) == (2, True)
 
 
 @pytest.mark.parametrize(

@@ -165,6 +165,8 @@ def test_no_command_runs_the_code_that_a_folder_names(summary_of, call, tmp_path
     (tmp_path / "ran").unlink()
     assert [call(*command)[0] for command in (("replay", "theirs", "--width", 64), ("rescore", "theirs"))] == [0, 2]
     assert call("export", "theirs", "--format", "csv", "--out", "elites.csv")[0] == 0
+    assert call("report", "theirs", "--motions", 1, "--workers", 1)[0] == 0
+    assert "own code: mine.py:high" in (tmp_path / "theirs/report-1.html").read_text(encoding="utf-8")
     assert "--fitness" in call("resume", "theirs", "--evaluations", 16)[2]
     assert not (tmp_path / "ran").exists()
     assert (

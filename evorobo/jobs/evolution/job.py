@@ -106,15 +106,16 @@ class EvolutionJob(Job):
             challenges=self.challenges,
         )
 
+    def lineage(self, folder: RunFolder) -> Lineage:
+        book, grid = CreatureBook(folder.path / CREATURES), Grid(len(self.descriptors), self.bins)
+        return Lineage(book, self.kit, self.search, self.population, self.descriptors, grid)
+
     def spent(self, folder: RunFolder) -> Summary:
         latest = CreatureBook(folder.path / CREATURES).latest()
         return {"evaluations": latest["evaluations"], "minutes": round(latest["search_seconds"] / 60, 2)}
 
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
-        habitat, grid = self.habitat(runner), Grid(len(self.descriptors), self.bins)
-        lineage = Lineage(
-            CreatureBook(folder.path / CREATURES), self.kit, self.search, self.population, self.descriptors, grid
-        )
+        habitat, lineage = self.habitat(runner), self.lineage(folder)
         if self._episodes(lineage):
             self._search(habitat, lineage, runner)
         folder.write_table(METRICS, lineage.book.generations())

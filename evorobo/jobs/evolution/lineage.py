@@ -102,6 +102,12 @@ class Lineage:
             niches.setdefault(tuple(cell.tolist()), {}).setdefault(row["body"], row)
         return {cell: list(bodies.values()) for cell, bodies in niches.items()}
 
+    def milestones(self, number: int, most: int) -> list[Creature]:
+        """Ancestors with different bodies, evenly spread from the founder's to this creature."""
+        line = list({creature.body: creature for creature in self.book.ancestry(number)}.values())
+        line.sort(key=lambda creature: creature.number)
+        return [line[n] for n in np.unique(np.linspace(0, len(line) - 1, most).round().astype(int))]
+
     def finalists(self, count: int) -> list[Creature]:
         """Few from any one niche, as close relatives tend to fail in PyBullet together."""
         rows = [row for bodies in self.niches().values() for row in bodies[:FINALISTS_PER_NICHE]]

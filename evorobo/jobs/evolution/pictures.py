@@ -1,7 +1,5 @@
 """The figures of an evolution."""
 
-import numpy as np
-
 from evorobo.jobs.evolution.life import Habitat
 from evorobo.jobs.evolution.lineage import Lineage
 from evorobo.jobs.evolution.result import EvolutionResult
@@ -27,9 +25,7 @@ def draw(champion: Creature, lineage: Lineage, habitat: Habitat, folder: RunFold
         niches = {cell: portrait(lineage.book[number], f"No. {number}") for cell, number in best.items()}
         folder.write("gallery.png", png(gallery_figure(niches, lineage.grid.bins, lineage.descriptors)))
 
-        line = list({creature.body: creature for creature in lineage.book.ancestry(champion.number)}.values())
-        line.sort(key=lambda creature: creature.number)
-        shown = [line[n] for n in np.unique(np.linspace(0, len(line) - 1, ANCESTORS).round().astype(int))]
+        shown = lineage.milestones(champion.number, ANCESTORS)
         folder.write("ancestry.png", png(ancestry_figure([portrait(c, f"Generation {c.generation}") for c in shown])))
         folder.write("progress.png", png(evolution_figure(EvolutionResult(folder.path).metrics)))
         advance(1, "pictures")

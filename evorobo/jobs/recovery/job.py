@@ -28,7 +28,7 @@ from evorobo.search import Genomes
 from evorobo.store import Files, RunFolder, Summary, gait_text
 from evorobo.store.player_export import commands_file, farthest
 
-SERVOS = "servos.toml"
+SERVOS, TRIED, BELIEFS = "servos.toml", "tried.txt", "beliefs.json"
 
 
 class RecoveryJob(AdaptingJob):
@@ -99,6 +99,9 @@ class RecoveryJob(AdaptingJob):
             for n, (trial, expected) in enumerate(zip(trials.done, trials.expected, strict=True), 1)
         ]
         folder.write_table(TRIALS, rows)
+        folder.write(TRIED, gait_text(trials.genomes).encode())
+        if adapted.findings.beliefs:
+            folder.write_json(BELIEFS, adapted.findings.beliefs)
         folder.write("gait.txt", gait_text(adapted.genome[None]).encode())
         folder.write("gait.csv", commands_file(model.robot, model.episode, bus, adapted.genome))
         self._draw(repertoire, adapted, walks, folder, runner)
@@ -111,13 +114,13 @@ class RecoveryJob(AdaptingJob):
             | {"gait": number_of(adapted.genome, model), "genome": adapted.genome.tolist()}
         )
 
-    def _simulated(self, model: Model) -> SimulatedRobot:
+    def simulated(self, model: Model) -> SimulatedRobot:
         return SimulatedRobot(model.robot, model.world, self.damage, self.noisy(self.reality or Reality()))
 
     def _in_pybullet(self, model: Model, runner: Runner) -> Adapted:
         assert self.method
         with runner.progress("Trials", self.trials or getattr(self, self.method).max_trials) as advance:
-            walk = self.in_simulation(self._simulated(model), model.episode, lambda count: advance(count, "at most"))
+            walk = self.in_simulation(self.simulated(model), model.episode, lambda count: advance(count, "at most"))
             return self.adapted(self.method, model, walk)
 
     def _on_real_robot(self, robot: RealRobot, model: Model, folder: RunFolder, runner: Runner) -> Adapted:
@@ -135,7 +138,7 @@ class RecoveryJob(AdaptingJob):
 
     def walks(self, model: Model, genome: Genomes, episode: Episode) -> list[Walk]:
         """The best gait on the model and on the robot of the trials, and the gait that was chosen."""
-        intact, tried, best = SimulatedRobot(model.robot, model.world), self._simulated(model), model.elites.genomes[0]
+        intact, tried, best = SimulatedRobot(model.robot, model.world), self.simulated(model), model.elites.genomes[0]
         titles = ("Intact", "Damaged", "Recovered") if self.damage else ("Model", "Reality", "Adapted")
         shown = zip(titles, (intact, tried, tried), (best, best, genome), strict=True)
         return [robot.walk(title, gait, episode) for title, robot, gait in shown]

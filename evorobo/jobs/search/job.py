@@ -20,7 +20,7 @@ from evorobo.jobs.runner import Runner
 from evorobo.jobs.search.parts import Part, options, settings_of, spelt_out
 from evorobo.jobs.search.problem import Problem, pose
 from evorobo.jobs.search.users_algorithm import UsersAlgorithm
-from evorobo.jobs.search.walking import Walker
+from evorobo.jobs.search.walking import WALKING, Walker
 from evorobo.jobs.user_code import is_label
 from evorobo.physics import Reference
 from evorobo.robot.files import ROBOT, robot_files
@@ -59,6 +59,11 @@ class SearchJob(Job):
         problem = pose(self.task, self.brain, recipe.extra(), runner)
         problem.parts["algorithm"] = spelt_out(self.algorithm, recipe)
         return problem, recipe.build(problem.arena)
+
+    def walker_to_film(self) -> Walker:
+        """The measures play no part in a film, so the user's own are not needed."""
+        task = self.task | {"fitness": "distance", "descriptor": "orientation"}
+        return Walker(settings_of("task", task, WALKING), self.brain, None, Runner(1, False))
 
     def gather(self, runner: Runner) -> tuple[Self, Files]:
         problem, algorithm = self.prepared(runner)

@@ -2,6 +2,7 @@
 
 import os
 import weakref
+from contextlib import suppress
 from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -33,12 +34,17 @@ def _pybullet() -> Any:
     return pybullet
 
 
-class Client:
-    """PyBullet's functions and constants, bound to a simulation of its own with no window."""
+def _disconnect(client: int) -> None:
+    with suppress(_pybullet().error):  # Closing a window has already done so.
+        _pybullet().disconnect(client)
 
-    def __init__(self) -> None:
-        self._id = _pybullet().connect(_pybullet().DIRECT)
-        weakref.finalize(self, _pybullet().disconnect, self._id)
+
+class Client:
+    """PyBullet's functions and constants, bound to a simulation of its own."""
+
+    def __init__(self, window: bool = False) -> None:
+        self._id = _pybullet().connect(_pybullet().GUI if window else _pybullet().DIRECT)
+        weakref.finalize(self, _disconnect, self._id)
 
     def __getattr__(self, name: str) -> Any:
         value = getattr(_pybullet(), name)

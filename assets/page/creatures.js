@@ -1,0 +1,94 @@
+// An evolution: the gallery by niche, the chosen creature with its brain, the champion's ancestors and the family tree.
+
+import { bodies, engine, motions } from "./data.js";
+import { button, fill, html, note } from "./dom.js";
+import { network } from "./networks.js";
+import { command, facts, pair, section } from "./parts.js";
+import { Player } from "./player.js";
+import { portrait } from "./scene.js";
+import { familyTree } from "./tree.js";
+
+export function creatures(block) {
+  const player = new Player();
+  const details = html("div", { class: "details", "aria-live": "polite" });
+  const networks = html("div");
+  const leastSize = 0.55 * Math.max(...Object.values(block.creatures).map((each) => bodies[motions[each.motion].body].size));
+
+  function choose(number) {
+    const creature = block.creatures[number];
+    player.show([creature.motion]);
+    fill(
+      details,
+      facts([
+        [number === block.champion ? "Champion" : "Creature", String(number)],
+        ["Generation", creature.generation],
+        ["Fitness", creature.fitness],
+        ["Searched (m/s)", creature.searched],
+        [`In ${engine} (m/s)`, motions[creature.motion].speed],
+        ["Joints", creature.joints],
+        ["Mass (kg)", creature.mass],
+      ]),
+      command(`${block.replay} --creature ${number}`),
+    );
+    fill(networks, pair(...creature.networks.map(network)));
+    for (const each of element.querySelectorAll("[data-creature]")) {
+      each.setAttribute("aria-pressed", each.dataset.creature === String(number));
+    }
+  }
+
+  function watch(number) {
+    choose(number);
+    player.element.scrollIntoView({ block: "nearest" });
+  }
+
+  function tile(number, heading = "") {
+    const { motion, searched } = block.creatures[number];
+    const caption = `${heading}${number === block.champion ? "★ " : ""}${searched?.toFixed(2) ?? "void"}`;
+    const names = { class: "portrait", "data-creature": number, "aria-label": `No. ${number}: ${caption} m/s`, title: `No. ${number}` };
+    return button([portrait(motion, leastSize), caption], () => watch(number), names);
+  }
+
+  const ancestor = (number) => tile(number, `Gen. ${block.creatures[number].generation}\n`);
+  const element = html(
+    "div",
+    {},
+    section(
+      "The best body of each niche",
+      "Click one to watch it. Below each is its searched speed in m/s; a star marks the champion.",
+      pair(gallery(block, tile), [player.element, details]),
+      networks,
+    ),
+    section(
+      "The champion's ancestors",
+      "Bodies along its line of first parents, from the founder on.",
+      html("div", { class: "ancestors" }, block.ancestors.map(ancestor)),
+    ),
+    section(
+      "Family tree",
+      "The lines of first parents that lead to the bodies above. The champion's is bold, and large dots play.",
+      familyTree(block, watch),
+    ),
+  );
+  choose(block.champion);
+  return element;
+}
+
+/** Rows and columns that are wholly empty are left out. */
+function gallery({ niches, bins, traits }, tile) {
+  const used = (axis) => [...new Set(niches.map((niche) => niche[axis]))].sort((a, b) => a - b);
+  const [columns, rows] = [used(0), used(1).reverse()];
+  const tick = (bin) => html("span", { class: "soft" }, String(+(bin / (bins - 1)).toFixed(2)));
+  const cell = (x, y) => {
+    const niche = niches.find((each) => each[0] === x && each[1] === y);
+    return niche ? tile(niche[2]) : html("span", { class: "vacant" });
+  };
+  return html(
+    "div",
+    { class: "gallery", style: `grid-template-columns: 1.3rem 1.8rem repeat(${columns.length}, minmax(0, 10rem))` },
+    html("span", { class: "soft y", style: `grid-row: span ${rows.length}` }, `${traits[1]}, from 0 to 1`),
+    rows.map((y) => [tick(y), columns.map((x) => cell(x, y))]),
+    html("span", { style: "grid-area: auto / 1 / span 2 / 3" }),
+    columns.map(tick),
+    html("span", { class: "soft", style: "grid-column: 3 / -1" }, `${traits[0]}, from 0 to 1`),
+  );
+}

@@ -1,0 +1,50 @@
+// A world's terrain, chequered so that the eye can judge speed.
+
+import { unpack } from "./data.js";
+import * as three from "../three/three.min.js";
+
+const chequer = new three.DataTexture(
+  Uint8Array.from({ length: 4 * 64 * 64 }, (_, n) => ((n >> 7) & 1) === n >> 13 ? 255 : 212),
+  64,
+  64,
+);
+Object.assign(chequer, { wrapS: three.RepeatWrapping, wrapT: three.RepeatWrapping, anisotropy: 4, needsUpdate: true });
+Object.assign(chequer, { magFilter: three.LinearFilter, minFilter: three.LinearMipmapLinearFilter, generateMipmaps: true });
+export const soil = new three.MeshLambertMaterial({ map: chequer, flatShading: true });
+
+const count = (length) => Array.from({ length }, (_, n) => n);
+
+// Each gives the x of the columns, the y of the rows, and the height at a column and a row.
+const LATTICES = {
+  flat: (world, { min, max }) => [[min.x, max.x], [min.y, max.y], () => 0],
+  water: (world, { min, max }, size) => [[min.x, max.x], [min.y, max.y], () => min.z + (REACH - 0.4) * size],
+  steps: ({ start, run, rise, count: steps }, { min, max }) => {
+    const risers = count(steps).flatMap((n) => [start + n * run, start + n * run]);
+    const xs = [Math.min(min.x, start), ...risers, Math.max(max.x, risers.at(-1))];
+    return [xs, [min.y, max.y], (column) => rise * Math.floor(column / 2)];
+  },
+  rough: ({ spacing, heights }, { min, max }) => {
+    const tile = unpack(heights);
+    const lines = (low, high) => count(Math.ceil((high - low) / spacing) + 1).map((n) => Math.floor(low / spacing) + n);
+    const [columns, rows] = [lines(min.x, max.x), lines(min.y, max.y)];
+    const height = (column, row) => tile.at(rows[row] % tile.length).at(columns[column] % tile.length);
+    return [columns.map((n) => n * spacing), rows.map((n) => n * spacing), height];
+  },
+};
+
+/** How far the ground goes on from the robot's path, in the robot's sizes. */
+export const REACH = 10;
+
+export function ground(world, path, size) {
+  const [xs, ys, height] = LATTICES[world.kind](world, new three.Box3().setFromPoints(path).expandByScalar(REACH * size), size);
+  const period = 2 * 2 ** Math.round(Math.log2(size / 3));
+  const corners = ys.flatMap((y, row) => xs.flatMap((x, column) => [x, y, height(column, row)]));
+  const places = ys.flatMap((y) => xs.flatMap((x) => [x / period, y / period]));
+  const cells = count(xs.length * (ys.length - 1)).filter((n) => (n + 1) % xs.length);
+  const geometry = new three.BufferGeometry()
+    .setAttribute("position", new three.Float32BufferAttribute(corners, 3))
+    .setAttribute("uv", new three.Float32BufferAttribute(places, 2))
+    .setIndex(cells.flatMap((n) => [n, n + 1, n + xs.length, n + 1, n + xs.length + 1, n + xs.length]));
+  geometry.computeVertexNormals();
+  return Object.assign(new three.Mesh(geometry, soil), { receiveShadow: true });
+}

@@ -1,0 +1,41 @@
+// Lays out each run's blocks, with a switch between runs if there are several.
+
+import { chart, samples } from "./charts.js";
+import { creatures } from "./creatures.js";
+import { runs } from "./data.js";
+import { button, fill, html, note } from "./dom.js";
+import { elites } from "./elites.js";
+import { facts, provenance, section, table } from "./parts.js";
+import { Player } from "./player.js";
+import { trials } from "./trials.js";
+
+const BLOCKS = {
+  creatures,
+  elites,
+  provenance,
+  table,
+  trials,
+  note: () => [],
+  facts: (block) => facts(block.facts),
+  walks: (block) => new Player().show(block.motions).element,
+  picture: ({ png, title }) => html("img", { class: "picture", src: `data:image/png;base64,${png}`, alt: title }),
+  charts: (block) => html("div", { class: "charts" }, block.charts.map((each) => (each.samples ? samples : chart)(each))),
+};
+
+function article({ name, title, blocks }) {
+  const parts = blocks.map((block) => section(block.title, block.note, BLOCKS[block.type](block)));
+  return html("article", {}, note(name), html("h1", {}, title), parts);
+}
+
+const articles = [];
+const tabs = runs.map((run, n) => button(run.name, () => open(n), { title: run.title }));
+const switcher = runs.length > 1 && html("nav", { class: "row", "aria-label": "Runs" }, tabs);
+const main = fill(document.querySelector("main"), switcher);
+
+function open(number) {
+  articles[number] ??= main.appendChild(article(runs[number]));
+  articles.forEach((each, n) => (each.hidden = n !== number));
+  tabs.forEach((tab, n) => tab.setAttribute("aria-pressed", n === number));
+}
+
+open(0);

@@ -1,0 +1,1 @@
+"""The HTML report: what each kind of run shows, read from its folder alone."""

@@ -1,0 +1,66 @@
+"""An evolution on a page: the best body of each niche, their family tree, and the champion's line."""
+
+from pathlib import Path
+
+from evorobo.jobs.evolution.job import EvolutionJob
+from evorobo.jobs.evolution.result import EvolutionResult
+from evorobo.jobs.page.provenance import command
+from evorobo.jobs.page.studio import Studio, takes
+from evorobo.jobs.results import METRICS
+from evorobo.report import blocks
+from evorobo.report.curves import EVOLUTION
+from evorobo.report.diagrams import family_tree, networks
+from evorobo.report.reel import Data
+from evorobo.report.walks import standing
+from evorobo.store import RunFolder
+from evorobo.store.creatures import Creature
+
+ANCESTORS = 12
+FIGURES = "best_m_s", "confirmed_m_s", "sustained_m_s", "fitness", "bodies", "evaluations", "search_seconds"
+
+
+def evolution_page(folder: RunFolder, job: EvolutionJob, name: Path, studio: Studio) -> tuple[str, list[Data]]:
+    result, lineage = EvolutionResult(folder.path), job.lineage(folder)
+    champion, book = result.champion.number, result.creatures
+    niches = {cell: rows[0]["number"] for cell, rows in lineage.niches().items()}
+    ancestors = [creature.number for creature in lineage.milestones(champion, ANCESTORS)]
+    shown = [book[number] for number in dict.fromkeys([champion, *niches.values(), *ancestors])]
+    measures = {row["number"]: row for row in lineage.measures}
+    rows = family_tree({number: row["parent"] for number, row in measures.items()}, [each.number for each in shown])
+    creatures = {
+        "type": "creatures",
+        "champion": champion,
+        "creatures": _creatures(shown, job, studio),
+        "niches": [[*cell, number] for cell, number in niches.items()],
+        "traits": list(map(blocks.label, job.descriptors)),
+        "bins": job.bins,
+        "ancestors": ancestors,
+        "tree": [
+            {"row": row} | {key: measures[number][key] for key in ("number", "parent", "generation", "fitness")}
+            for number, row in rows.items()
+        ],
+        "replay": command("replay", name),
+    }
+    title = f"Evolved {job.body} bodies with {job.brain} brains"
+    curves = blocks.progress(folder.read_table(METRICS), EVOLUTION)
+    return title, [blocks.facts(result.summary, *FIGURES), creatures, *curves]
+
+
+def _creatures(shown: list[Creature], job: EvolutionJob, studio: Studio) -> dict[int, Data]:
+    """Beyond the motions allowed, a creature only stands."""
+    built = [creature.learned.built(job.kit) for creature in shown]
+    moving = [takes(robot, job.world, brain, genes[None], job.episode)[0] for robot, brain, genes in built]
+    walks = studio.record(moving[: studio.motions]) + [standing(each.robot) for each in built[studio.motions :]]
+    in_any_direction = job.fitness != "forward"
+    return {
+        creature.number: {
+            "motion": studio.reel.add(walk._replace(title=f"No. {creature.number}", in_any_direction=in_any_direction)),
+            "generation": creature.generation,
+            "fitness": creature.fitness,
+            "searched": creature.speed_m_s,
+            "joints": len(made.robot.joints),
+            "mass": made.robot.mass,
+            "networks": networks(creature.learned, made),
+        }
+        for creature, made, walk in zip(shown, built, walks, strict=True)
+    }

@@ -1,0 +1,75 @@
+"""A repertoire on a page: its map, with gaits to play."""
+
+from pathlib import Path
+
+from evorobo.brains import PeriodicGait
+from evorobo.jobs.page.provenance import command
+from evorobo.jobs.page.studio import Studio, takes, well_spread
+from evorobo.jobs.results import METRICS
+from evorobo.jobs.stored_repertoire import StoredRepertoire
+from evorobo.physics import Reference
+from evorobo.report import blocks
+from evorobo.report.curves import REPERTOIRE
+from evorobo.report.reel import Data, packed
+from evorobo.store import RunFolder
+from evorobo.tasks.locomotion import judge
+
+FIGURES = "cells", "best_m", "confirmed_best_m", "median_m", "kept", "qd_score", "evaluations", "search_seconds"
+
+
+def repertoire_page(folder: RunFolder, name: Path, studio: Studio) -> tuple[str, list[Data]]:
+    stored = StoredRepertoire(folder.path)
+    title = f"{stored.robot.name}: a repertoire of {len(stored.genomes):,} gaits"
+    if not len(stored.genomes):
+        return title, [blocks.note("It is empty, as every episode was void.")]
+    curves = blocks.progress(folder.read_table(METRICS), REPERTOIRE)
+    return title, [blocks.facts(stored.summary, *FIGURES), gaits(stored, name, studio), *curves, *_confirmation(stored)]
+
+
+def gait_map(stored: StoredRepertoire) -> Data:
+    job, robot = stored.job, stored.robot
+    return blocks.cell_map(job.grid(robot), stored.descriptors, job.descriptor_names(robot))
+
+
+def gaits(stored: StoredRepertoire, name: Path, studio: Studio) -> Data:
+    job, robot, chosen = stored.job, stored.robot, well_spread(stored.descriptors, studio.motions)
+    walks = studio.record(takes(robot, job.world, PeriodicGait(robot), stored.genomes[chosen], job.episode))
+    recorded = {
+        gait: {
+            "motion": studio.reel.add(
+                walk._replace(title=f"Gait {gait}", in_any_direction=job.descriptor == "position")
+            ),
+            "confirmed": judge(walk.rollout, job.measures(robot)[0], robot, bool(job.strict))[0],
+        }
+        for gait, walk in zip(chosen, walks, strict=True)
+    }
+    return {
+        "type": "elites",
+        "title": "The map of gaits",
+        "noun": "Gait",
+        "map": gait_map(stored),
+        "measure": "Distance (m)",
+        "searched": "Imported (m)" if job.kind == "import" else "Searched (m)",
+        "confirmed": f"Confirmed in {Reference.title} (m)",
+        "fitness": stored.distances.astype(float).round(4),
+        "descriptors": packed(stored.descriptors),
+        "descriptorNames": job.descriptor_names(robot),
+        "recorded": recorded,
+        "replay": command("replay", name),
+    }
+
+
+def _confirmation(stored: StoredRepertoire) -> list[Data]:
+    samples: dict[str, list[list[float]]] = {}
+    for row in RunFolder(stored.folder).read_table("confirmation.csv"):
+        sample, _, *distances = row.values()  # The last column is named after the engine.
+        samples.setdefault(sample, []).append(distances)
+    series = [
+        {"name": f"{len(pairs)} {sample} gaits", "x": x, "y": y, "dots": True}
+        for sample, pairs in samples.items()
+        for x, y in [zip(*pairs, strict=True)]
+    ]
+    chart = {"x": "Stored distance (m)", "y": "Confirmed distance (m)", "series": series, "diagonal": True}
+    engine = stored.summary.get("confirmed_by", "bullet").replace("bullet", "PyBullet")
+    note = f"As the run replayed them in {engine}. A gait on the line keeps all its distance; a void one counts as 0."
+    return [blocks.charts("Confirmation", [chart], note)] if series else []

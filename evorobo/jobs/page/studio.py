@@ -1,0 +1,61 @@
+"""Records a page's motions in the reference engine, spread over the workers."""
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+
+import numpy as np
+
+from evorobo.brains import Brain
+from evorobo.jobs.runner import Runner
+from evorobo.jobs.workers import Team
+from evorobo.physics import Engine, Episode, Reference
+from evorobo.report.reel import Reel
+from evorobo.report.walks import Walk
+from evorobo.robot import Array, Robot, World
+from evorobo.search import Genomes
+
+Take = Callable[[], Sequence[Walk]]  # A worker's piece of work.
+
+
+@dataclass(frozen=True)
+class Studio:
+    runner: Runner
+    team: Team
+    motions: int  # The most gaits or creatures to record of a run.
+    reel: Reel = field(default_factory=Reel)
+
+    def record(self, takes: Sequence[Take]) -> list[Walk]:
+        walks: list[Walk] = []
+        with self.runner.progress("Recording", len(takes)) as advance:
+            for done, made in enumerate(self.team.map(operator.call, takes), 1):
+                walks += made
+                advance(done, f"in {Reference.title}")
+        return walks
+
+
+def takes(robot: Robot, world: World, brain: Brain, genomes: Genomes, episode: Episode) -> list[Take]:
+    """An episode for each genome, in blocks that cost no more than one."""
+    size = Reference.block_size
+    return [partial(_walks, robot, world, brain, genomes[n : n + size], episode) for n in range(0, len(genomes), size)]
+
+
+def _walks(robot: Robot, world: World, brain: Brain, genomes: Genomes, episode: Episode) -> list[Walk]:
+    rollout = _engine(robot, world).run(brain, genomes, episode, joints=True)
+    return [Walk("", robot, world, rollout[n : n + 1]) for n in range(len(genomes))]
+
+
+@lru_cache(1)
+def _engine(robot: Robot, world: World) -> Engine:
+    """A worker keeps it, as letting the robot settle takes almost half as long as an episode."""
+    return Reference(robot, world)
+
+
+def well_spread(descriptors: Array, count: int) -> list[int]:
+    """The first, and so the fittest, in each of up to so many regions. Their centres are as far apart as can be."""
+    gaps, regions = np.full(len(descriptors), np.inf), np.zeros(len(descriptors), int)
+    for region in range(min(count, len(descriptors))):
+        apart = np.square(descriptors - descriptors[gaps.argmax()]).sum(axis=1)
+        regions[apart < gaps], gaps = region, np.minimum(gaps, apart)
+    return sorted(np.unique(regions, return_index=True)[1].tolist())

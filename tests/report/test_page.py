@@ -1,0 +1,283 @@
+"""The report, in headless Chromium. Every page that is opened must log no error and ask nothing of any network."""
+
+import json
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from builders import SMALL_DIAGNOSIS
+from imageio_ffmpeg import count_frames_and_secs
+from playwright.sync_api import expect, sync_playwright
+from scipy.spatial.transform import Rotation
+
+import evorobo
+from evorobo.brains import PeriodicGait
+from evorobo.jobs.page.studio import well_spread
+from evorobo.jobs.stored_repertoire import StoredRepertoire
+from evorobo.physics import Episode, Reference
+from evorobo.report.diagrams import family_tree
+from evorobo.report.page import page
+from evorobo.report.reel import Reel
+from evorobo.report.walks import Walk
+from evorobo.robot import Rough, Steps, World, damaged
+from evorobo.robot.random_bodies import random_body
+
+pytestmark = pytest.mark.xdist_group("browser")
+STORED = Path(__file__).parents[1] / "jobs/format-1"
+QUIET = {"workers": 1, "progress": False}
+HOSTILE = "</script><b>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromium"):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def visit(browser):
+    """Players start paused, as for a reader who asked for less motion, which also spares the processor."""
+    tab, faults = browser.new_page(viewport={"width": 800, "height": 600}, reduced_motion="reduce"), []
+    tab.on("pageerror", faults.append)
+    tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    tab.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
+
+    def visit(path):
+        tab.goto(path.resolve().as_uri())
+        return tab
+
+    yield visit
+    tab.close()
+    assert faults == []
+
+
+@pytest.fixture
+def report(tmp_path):
+    return lambda *runs, motions=3: (
+        evorobo.write_report(*runs, out=tmp_path / "page.html", motions=motions, **QUIET).path
+    )
+
+
+def picture(canvas):
+    """Once the next frame is drawn, and without the player's captions, which change even if the robot does not."""
+    return canvas.evaluate("""async (canvas) => {
+        await new Promise((then) => requestAnimationFrame(() => requestAnimationFrame(then)));
+        const margin = canvas.matches(".stage") ? 40 : 0;
+        const { data } = canvas.getContext("2d").getImageData(0, margin, canvas.width, canvas.height - 2 * margin);
+        return data.reduce((hash, value) => (Math.imul(hash, 31) + value) | 0, 0);
+    }""")
+
+
+def assert_it_moves(player):
+    stage = player.locator(".stage")
+    stage.scroll_into_view_if_needed()
+    first = picture(stage)
+    assert picture(stage) == first
+    player.get_by_label("Time").press("End")
+    assert picture(stage) != first
+
+
+def click_cell(tab, gait):
+    tab.locator(".plot").click(
+        position=tab.evaluate(
+            """async (gait) => {
+                const { x, y, columns, rows } = (await import("data.js")).runs[0].blocks.find((each) => each.map).map;
+                const { width, height } = document.querySelector(".plot").getBoundingClientRect();
+                const share = (cell, cells) => (cell + 0.5) / (cells.at(-1) + 1);
+                return { x: width * share(x[gait], columns), y: height * (1 - share(y[gait], rows)) };
+            }""",
+            gait,
+        )
+    )
+
+
+def fact(scope, name):
+    return scope.locator(".details dt", has_text=name).locator("+ dd")
+
+
+def test_a_clicked_gait_plays_with_its_distances_and_any_other_has_its_command(visit, report):
+    stored, tab = StoredRepertoire(STORED / "repertoire"), visit(report(STORED / "repertoire"))
+    recorded = well_spread(stored.descriptors, 3)
+    expect(tab.locator(".mark.recorded")).to_have_count(3)
+    click_cell(tab, recorded[1])
+    expect(tab.locator(".tip")).to_contain_text(f"Gait {recorded[1]}, recorded")
+    assert float(fact(tab, "Searched").inner_text()) == pytest.approx(stored.distances[recorded[1]], abs=1e-4)
+    assert_it_moves(tab.locator(".player"))
+    assert tab.locator(".footfalls rect").count() > 0
+
+    other = next(gait for gait in range(50, 72) if gait not in recorded)
+    click_cell(tab, other)
+    expect(tab.locator(".details")).to_contain_text(f"Gait {other} is not recorded")
+    expect(tab.locator(".details pre")).to_have_text(f"evorobo replay repertoire --gait {other}")
+
+    tab.get_by_role("spinbutton").fill("0")
+    tab.keyboard.press("Enter")
+    real = stored.job.task(Reference(stored.robot, stored.job.world)).evaluate(stored.genomes[:1], np.zeros(1, int))
+    assert float(fact(tab, "Confirmed").inner_text()) == pytest.approx(real.fitness[0], rel=0.01)
+
+
+def test_the_keys_walk_the_map_orbit_and_play_and_a_video_is_saved(visit, report):
+    tab = visit(report(STORED / "repertoire", motions=1))
+    stored, stage = StoredRepertoire(STORED / "repertoire"), tab.locator(".stage")
+    tab.locator(".plot").press("ArrowLeft")
+    assert stored.descriptors[int(fact(tab, "Gait").inner_text()), 0] < stored.descriptors[0, 0]
+    before = picture(stage)
+    stage.press("ArrowLeft")
+    assert picture(stage) != before
+    stage.press(" ")
+    expect(tab.get_by_label("Time")).not_to_have_value("0")
+    with tab.expect_download() as saved:
+        tab.get_by_text("Save video").click()
+    assert count_frames_and_secs(saved.value.path())[0] > 1
+
+
+def test_the_page_poses_each_link_where_python_does(visit, tmp_path, hexapod):
+    reel, walks = Reel(), []
+    for robot, terrain in (damaged(hexapod, "lose:1"), Rough()), (random_body(1), Steps(start=-0.5)):
+        world, gait = World(terrain=terrain), PeriodicGait(robot)
+        genomes, episode = np.random.default_rng(0).random((1, gait.genes)), Episode(seconds=1)
+        walks.append(Walk("", robot, world, Reference(robot, world).run(gait, genomes, episode, joints=True)))
+    blocks = [{"type": "walks", "motions": list(map(reel.add, walks))}]
+    (tmp_path / "page.html").write_bytes(page([{"name": "", "title": "", "blocks": blocks}], reel, ""))
+    tab = visit(tmp_path / "page.html")
+    for number, walk in enumerate(walks):
+        matrices, corners = tab.evaluate(
+            """async (number) => {
+                const scene = new (await import("scene.js")).Scene();
+                scene.show(number);
+                scene.puppet.pose(0.8).torso.updateMatrixWorld();
+                const corners = [...scene.props.children.at(-1).geometry.attributes.position.array];
+                return [scene.puppet.links.map((link) => link.matrixWorld.elements), corners];
+            }""",
+            number,
+        )
+        drawn, turn = np.reshape(matrices, (-1, 4, 4)), Rotation.from_quat(walk.rollout.orientation[0, 48]).as_matrix()
+        positions, rotations = walk.robot.link_poses(walk.rollout.angles[0, 48])
+        assert drawn[:, 3, :3] == pytest.approx(walk.rollout.position[0, 48] + positions @ turn.T, abs=2e-4)
+        assert drawn[:, :3, :3].transpose(0, 2, 1) == pytest.approx(turn @ rotations, abs=5e-4)
+        x, y, z = np.reshape(corners, (-1, 3)).T  # At a riser, a corner has the height of one side or the other.
+        errors = [np.abs(walk.world.terrain.height_at(x + aside, y) - z) for aside in (-1e-4, 1e-4)]
+        assert np.min(errors, axis=0).max() < 1e-4
+
+
+def test_the_slider_shows_the_map_that_trial_and_error_had(visit, report):
+    tab, trials = visit(report(STORED / "recovery")), evorobo.load(STORED / "recovery").trials
+    assert_it_moves(tab.locator(".player").first)
+    expect(tab.locator(".footfalls").first).to_contain_text(re.compile("Intact.*Damaged.*Recovered"))
+    maps = []
+    for key in "Home", "ArrowRight", "ArrowRight":
+        tab.get_by_label("Trial", exact=True).press(key)
+        maps.append(picture(tab.locator(".map canvas")))
+    assert len(set(maps)) == 3
+    assert float(fact(tab, "Measured").inner_text()) == pytest.approx(trials["measured_m"][1], rel=0.01)
+    assert_it_moves(tab.locator(".player").last)
+    expected = tab.evaluate('import("data.js").then(({ runs, unpack }) => unpack(runs[0].blocks[2].maps))')
+    assert [expected[int(gait)][n] for n, gait in enumerate(trials["gait"])] == pytest.approx(
+        trials["expected_m"], abs=1e-5
+    )
+
+
+def test_a_diagnosis_is_shown_as_it_stood_and_newly_made_gaits_play(visit, report, tmp_path):
+    small = {"diagnose": SMALL_DIAGNOSIS | {"probes": 1}, "trials": 2, "animation": False}
+    run = evorobo.recover(STORED / "repertoire", "lock:0", out=tmp_path / "run", **small, **QUIET)
+    first = json.loads((run.folder / "beliefs.json").read_text())["1"]["diagnosis"][0]
+    tab = visit(report(run))
+    expect(tab.locator(".chances span").first).to_have_text(first["damage"])
+    tab.get_by_label("Trial", exact=True).press("End")
+    expect(fact(tab, "Gait")).to_have_text("newly made")
+    assert_it_moves(tab.locator(".player").last)
+    tab.get_by_label("Trial", exact=True).press("Home")
+    expect(tab.locator(".chances")).to_have_count(0)
+
+
+def test_a_clicked_creature_plays_and_its_networks_are_drawn(visit, report):
+    run, tab = evorobo.load(STORED / "cppn-hyperneat"), visit(report(STORED / "cppn-hyperneat"))
+    tile = tab.locator(".gallery .portrait").first
+    tile.click()
+    expect(tile).to_have_attribute("aria-pressed", "true")
+    assert picture(tile.locator("canvas")) != 0
+    assert_it_moves(tab.locator(".player"))
+    tab.locator(".ancestors .portrait").last.click()
+    expect(fact(tab, "Champion")).to_have_text(str(run.champion.number))
+    body, brain = run.champion.learned
+    expect(tab.locator(".graph > path")).to_have_count(len(body.network.connections) + len(brain.network.connections))
+    expect(tab.locator(".matrix td[style]")).to_have_count(10 * run.summary["joints"])
+    expect(tab.locator(".tree [aria-pressed=true]")).to_have_count(1)
+
+
+def test_a_study_has_its_bands_and_its_tests(visit, report):
+    tab = visit(report(STORED / "study"))
+    curves = tab.locator("section", has_text="Curves").locator(".chart").first
+    expect(curves.locator(".legend span")).to_have_text(["task.noise-0", "task.noise-1"])
+    expect(curves.locator("path[opacity][fill]")).to_have_count(2)
+    cells = tab.get_by_role("region", name="Tests").locator("td")
+    expect(cells).to_have_text(["best", "task.noise-0", "task.noise-1", "0.5", "1", "1"])
+
+
+def test_a_run_of_every_kind_has_a_page_that_fits_a_phone_and_names_no_path(visit, report):
+    runs = sorted(STORED.iterdir())
+    path = report(*runs, motions=1)
+    assert str(STORED.parent) not in path.read_text(encoding="utf-8")
+    tab = visit(path)
+    tab.set_viewport_size({"width": 360, "height": 640})
+    for run in runs:
+        tab.locator("nav").get_by_text(run.name, exact=True).dispatch_event("click")
+        text = tab.locator("article:not([hidden])").inner_text()
+        assert f"evorobo run {run.name}/experiment.toml" in text
+        assert "Made with evorobo 0." in text
+        assert not re.search(r"undefined|NaN|\[object", text), run.name
+        assert tab.evaluate("document.documentElement.scrollWidth") <= 360, run.name
+
+
+def test_a_name_stays_text_in_a_page_and_in_a_notebook(visit, tmp_path):
+    run = Path(shutil.copytree(STORED / "repertoire", tmp_path / "<i> it's"))
+    urdf = run / "robot.urdf"
+    urdf.write_text(urdf.read_text().replace('name="biped"', 'name="&lt;/script>&lt;b>"', 1))
+    made = evorobo.write_report(run, motions=1, **QUIET)
+    tab = visit(made.path)
+    assert tab.title().startswith(HOSTILE)
+    assert shlex.split(tab.locator(".details pre").inner_text())[2] == run.name
+    assert tab.locator("h1").inner_text().startswith(HOSTILE)
+    (tmp_path / "notebook.html").write_text(f"<meta charset=utf-8>{made._repr_html_()}", encoding="utf-8")
+    frame = visit(tmp_path / "notebook.html").frame_locator("iframe")
+    expect(frame.locator("h1")).to_contain_text(HOSTILE)
+    assert_it_moves(frame.locator(".player"))
+
+
+def test_paths_in_the_settings_are_cut_to_their_names(report, tmp_path):
+    run = Path(shutil.copytree(STORED / "survey", tmp_path / "run"))
+    settings = run / "experiment.toml"
+    settings.write_text(settings.read_text().replace('"hexapod"', '"/home/some one/dog.urdf"'))
+    text = report(run).read_text(encoding="utf-8")
+    assert ("dog.urdf" in text, "some one" in text) == (True, False)
+
+
+def test_bad_input_is_named_and_nothing_is_overwritten(report, tmp_path):
+    run = Path(shutil.copytree(STORED / "recovery", tmp_path / "run"))
+    (run / "trials.csv").write_text("trial\n1\n")
+    with pytest.raises(evorobo.InputError, match="is damaged"):
+        report(run)
+    with pytest.raises(evorobo.InputError, match="motions"):
+        report(STORED / "study", motions=0)
+    (tmp_path / "page.html").write_text("mine")
+    with pytest.raises(evorobo.InputError, match=r"name a new \.html file"):
+        report(STORED / "study")
+    assert (tmp_path / "page.html").read_text() == "mine"
+
+
+def test_the_recorded_gaits_include_the_best_and_leave_no_region_out():
+    places = np.random.default_rng(0).random((2000, 2))
+    places = places[np.argsort(places[:, 0])]  # The fittest all lie along one edge.
+    chosen = well_spread(places, 50)
+    assert (chosen[0], len(chosen)) == (0, 50)
+    assert np.linalg.norm(places[:, None] - places[chosen], axis=2).min(axis=1).max() < 0.25
+
+
+def test_a_family_tree_keeps_only_ancestors_and_puts_each_amid_its_children():
+    parents = {0: None, 1: None, 2: 0, 3: 1, 4: 0, 5: 2, 6: 2, 7: 4}
+    assert family_tree(parents, [5, 3, 6, 4, 2]) == {0: 1, 1: 3, 2: 0.5, 3: 3, 4: 2, 5: 0, 6: 1}
