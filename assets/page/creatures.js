@@ -11,8 +11,9 @@ import { familyTree } from "./tree.js";
 export function creatures(block) {
   const player = new Player();
   const details = html("div", { class: "details", "aria-live": "polite" });
-  const networks = html("div");
-  const leastSize = 0.55 * Math.max(...Object.values(block.creatures).map((each) => bodies[motions[each.motion].body].size));
+  const networks = html("div", { class: "networks" });
+  const sizes = Object.values(block.creatures).map((each) => bodies[motions[each.motion].body].size);
+  const leastSize = sizes.sort((a, b) => a - b)[sizes.length >> 2];
 
   function choose(number) {
     const creature = block.creatures[number];
@@ -44,7 +45,12 @@ export function creatures(block) {
   function tile(number, heading = "") {
     const { motion, searched } = block.creatures[number];
     const caption = `${heading}${number === block.champion ? "★ " : ""}${searched?.toFixed(2) ?? "void"}`;
-    const names = { class: "portrait", "data-creature": number, "aria-label": `No. ${number}: ${caption} m/s`, title: `No. ${number}` };
+    const names = {
+      class: "portrait",
+      "data-creature": number,
+      "aria-label": `No. ${number}: ${caption} m/s`,
+      title: `No. ${number}`,
+    };
     return button([portrait(motion, leastSize), caption], () => watch(number), names);
   }
 
@@ -60,7 +66,7 @@ export function creatures(block) {
     ),
     section(
       "The champion's ancestors",
-      "Bodies along its line of first parents, from the founder on.",
+      "How the body changed along its line of first parents.",
       html("div", { class: "ancestors" }, block.ancestors.map(ancestor)),
     ),
     section(

@@ -20,9 +20,17 @@ export function elites(block) {
     [
       `${noun} ${n}${n in recorded ? ", recorded" : ""}`,
       `${block.measure}: ${text(fitness[n])}`,
-      descriptors[n].slice(0, 6).map((value) => value.toFixed(2)).join("  "),
+      descriptors[n]
+        .slice(0, 6)
+        .map((value) => value.toFixed(2))
+        .join("  "),
     ].join("\n");
-  const map = new CellMap(block.map, { label: block.measure, range: extent(fitness), describe, onChoose: choose });
+  const map = new CellMap(block.map, {
+    label: block.measure,
+    range: block.range ?? extent(fitness),
+    describe,
+    onChoose: choose,
+  });
 
   function nearestPlayable(n) {
     const gap = (other) => Math.hypot(...descriptors[other].map((value, axis) => value - descriptors[n][axis]));
@@ -38,23 +46,39 @@ export function elites(block) {
     player?.show([recorded[played].motion]);
     fill(
       details,
-      facts([[noun, String(n)], [block.searched, fitness[n]], confirmed !== undefined && [block.confirmed, confirmed ?? "void"]]),
+      facts([
+        [noun, String(n)],
+        [block.searched, fitness[n]],
+        confirmed !== undefined && [block.confirmed, confirmed ?? "void"],
+      ]),
       confirmed === null && note("A void episode is one that blew up or, where that is not allowed, stumbled."),
-      player && played !== n && note(`Gait ${n} is not recorded, so the most alike one plays: gait ${played}. To film it:`),
+      player &&
+        played !== n &&
+        note(`Gait ${n} is not recorded, so the most alike one plays: gait ${played}. To film it:`),
       block.replay && command(`${block.replay} --gait ${n}`),
-      player ? html("details", {}, html("summary", { class: "soft" }, "Descriptors"), note(places.join("; "))) : places.map(note),
+      player
+        ? html("details", {}, html("summary", { class: "soft" }, "Descriptors"), note(places.join("; ")))
+        : places.map(note),
     );
   }
 
   const steps = player && [
-    button("← Fitter", () => choose(playable.findLast((n) => n < map.chosen) ?? playable.at(-1))),
-    button("Next recorded →", () => choose(playable.find((n) => n > map.chosen) ?? playable[0])),
+    button("← Previous ring", () => choose(playable.findLast((n) => n < map.chosen) ?? playable.at(-1))),
+    button("Next ring →", () => choose(playable.find((n) => n > map.chosen) ?? playable[0])),
   ];
   map.paint(fitness);
-  map.mark("recorded", playable.map((n) => [n]));
+  map.mark(
+    "recorded",
+    playable.map((n) => [n]),
+  );
   choose(0);
   return [
-    note(`Click a cell, or use the arrow keys. ${player ? `Rings mark the ${playable.length} whose motion is recorded.` : ""}`),
-    pair([map.element, html("div", { class: "row" }, html("label", {}, `${noun} `, field), steps)], [player?.element, details]),
+    note(
+      `Click a cell, or use the arrow keys. ${player ? `Rings mark the ${playable.length} whose motion is recorded.` : ""}`,
+    ),
+    pair(
+      [map.element, html("div", { class: "row" }, html("label", {}, `${noun} `, field), steps)],
+      [player?.element, details],
+    ),
   ];
 }

@@ -4,13 +4,17 @@ import { unpack } from "./data.js";
 import * as three from "../three/three.min.js";
 
 const chequer = new three.DataTexture(
-  Uint8Array.from({ length: 4 * 64 * 64 }, (_, n) => ((n >> 7) & 1) === n >> 13 ? 255 : 212),
+  Uint8Array.from({ length: 4 * 64 * 64 }, (_, n) => (((n >> 7) & 1) === n >> 13 ? 255 : 212)),
   64,
   64,
 );
 Object.assign(chequer, { wrapS: three.RepeatWrapping, wrapT: three.RepeatWrapping, anisotropy: 4, needsUpdate: true });
-Object.assign(chequer, { magFilter: three.LinearFilter, minFilter: three.LinearMipmapLinearFilter, generateMipmaps: true });
-export const soil = new three.MeshLambertMaterial({ map: chequer, flatShading: true });
+Object.assign(chequer, {
+  magFilter: three.LinearFilter,
+  minFilter: three.LinearMipmapLinearFilter,
+  generateMipmaps: true,
+});
+export const soil = new three.MeshLambertMaterial({ map: chequer, flatShading: true, vertexColors: true });
 
 const count = (length) => Array.from({ length }, (_, n) => n);
 
@@ -36,13 +40,20 @@ const LATTICES = {
 export const REACH = 10;
 
 export function ground(world, path, size) {
-  const [xs, ys, height] = LATTICES[world.kind](world, new three.Box3().setFromPoints(path).expandByScalar(REACH * size), size);
+  const [xs, ys, height] = LATTICES[world.kind](
+    world,
+    new three.Box3().setFromPoints(path).expandByScalar(REACH * size),
+    size,
+  );
   const period = 2 * 2 ** Math.round(Math.log2(size / 3));
   const corners = ys.flatMap((y, row) => xs.flatMap((x, column) => [x, y, height(column, row)]));
   const places = ys.flatMap((y) => xs.flatMap((x) => [x / period, y / period]));
+  const shade = (z) => (world.kind === "rough" ? 0.5 + (0.7 * z) / world.height : 1); // Hollows are darker, or low bumps would not show.
+  const shades = corners.map((_, n) => shade(corners[n - (n % 3) + 2]));
   const cells = count(xs.length * (ys.length - 1)).filter((n) => (n + 1) % xs.length);
   const geometry = new three.BufferGeometry()
     .setAttribute("position", new three.Float32BufferAttribute(corners, 3))
+    .setAttribute("color", new three.Float32BufferAttribute(shades, 3))
     .setAttribute("uv", new three.Float32BufferAttribute(places, 2))
     .setIndex(cells.flatMap((n) => [n, n + 1, n + xs.length, n + 1, n + xs.length + 1, n + xs.length]));
   geometry.computeVertexNormals();

@@ -19,7 +19,12 @@ const BLOCKS = {
   facts: (block) => facts(block.facts),
   walks: (block) => new Player().show(block.motions).element,
   picture: ({ png, title }) => html("img", { class: "picture", src: `data:image/png;base64,${png}`, alt: title }),
-  charts: (block) => html("div", { class: "charts" }, block.charts.map((each) => (each.samples ? samples : chart)(each))),
+  charts: (block) =>
+    html(
+      "div",
+      { class: "charts" },
+      block.charts.map((each) => (each.samples ? samples : chart)(each)),
+    ),
 };
 
 function article({ name, title, blocks }) {

@@ -19,7 +19,6 @@ export class CellMap {
       "div",
       {
         class: "plot",
-        style: `aspect-ratio: ${this.width} / ${this.height}`,
         role: onChoose ? "application" : "img",
         tabindex: onChoose && 0,
         "aria-label": `A map of ${label}.${onChoose ? " The arrow keys move from cell to cell." : ""}`,
@@ -69,7 +68,10 @@ export class CellMap {
   /** Each is [elite, text]. */
   mark(kind, marks) {
     this.marked = marks.map(([n]) => n);
-    fill(this.marks, marks.map(([n, text]) => this.pin(n, `mark ${kind}`, text)));
+    fill(
+      this.marks,
+      marks.map(([n, text]) => this.pin(n, `mark ${kind}`, text)),
+    );
   }
 
   choose(n) {

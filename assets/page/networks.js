@@ -2,13 +2,13 @@
 
 import { html, note, svg } from "./dom.js";
 
-const [WIDTH, MARGIN] = [480, 84];
+const [MARGIN, COLUMN] = [84, 44];
 const sign = (weight) => (weight < 0 ? "var(--negative)" : "var(--positive)");
 
-function graph({ title, nodes, edges }) {
+function graph({ title, nodes, edges, rows }) {
   const last = Math.max(...nodes.map((node) => node.column));
-  const height = Math.max(110, 40 / Math.min(...nodes.map(({ place }) => 2 * place), 1) * (edges[0]?.[2] == null ? 1.1 : 0.7));
-  const places = nodes.map(({ column, place }) => [MARGIN + ((WIDTH - 2 * MARGIN) * column) / last, height * place]);
+  const [width, height] = [Math.max(440, 2 * MARGIN + COLUMN * last), rows * (nodes[0].colour ? 44 : 28)];
+  const places = nodes.map(({ column, place }) => [MARGIN + ((width - 2 * MARGIN) * column) / last, height * place]);
 
   function edge([from, to, weight]) {
     const [[x1, y1], [x2, y2]] = [places[from], places[to]];
@@ -29,13 +29,20 @@ function graph({ title, nodes, edges }) {
       { transform: `translate(${places[n]})` },
       hint && svg("title", {}, hint),
       svg("circle", { r: colour ? 11 : 7, fill: colour ?? "var(--panel)", stroke: "var(--ink)" }),
-      phase != null && svg("line", { x2: 11 * Math.cos(phase), y2: -11 * Math.sin(phase), stroke: "#000", "stroke-width": 2 }),
+      phase != null &&
+        svg("line", { x2: 11 * Math.cos(phase), y2: -11 * Math.sin(phase), stroke: "#000", "stroke-width": 2 }),
       svg("text", side ?? { y: -14, "text-anchor": "middle" }, label),
     );
   }
 
-  const frame = { class: "graph", viewBox: `0 -8 ${WIDTH} ${height + 8}`, role: "img", "aria-label": title };
-  return svg("svg", frame, edges.map(edge), nodes.map(node));
+  const frame = {
+    class: "graph",
+    style: `min-width: ${0.8 * width}px; max-width: ${1.2 * width}px`,
+    viewBox: `0 -8 ${width} ${height + 8}`,
+    role: "img",
+    "aria-label": title,
+  };
+  return html("div", { class: "sideways" }, svg("svg", frame, edges.map(edge), nodes.map(node)));
 }
 
 function matrix({ groups, columns, rows, weights, most }) {
@@ -43,12 +50,22 @@ function matrix({ groups, columns, rows, weights, most }) {
     const style = `background: color-mix(in srgb, ${sign(weight)} ${(65 * Math.abs(weight)) / most}%, transparent)`;
     return html("td", { style }, weight.toFixed(1));
   };
-  const row = (colour, n) => html("tr", {}, html("th", { style: `border-left: 6px solid ${colour}` }, String(n)), weights[n].map(cell));
+  const row = (colour, n) =>
+    html("tr", {}, html("th", { style: `border-left: 6px solid ${colour}` }, String(n)), weights[n].map(cell));
   return html(
     "table",
     { class: "matrix" },
-    html("tr", {}, html("td"), groups.map(([name, colspan]) => html("th", { colspan }, name))),
-    html("tr", { class: "synapses" }, ["joint", ...columns].map((name) => html("th", {}, html("span", {}, name)))),
+    html(
+      "tr",
+      {},
+      html("td"),
+      groups.map(([name, colspan]) => html("th", { colspan }, name)),
+    ),
+    html(
+      "tr",
+      { class: "synapses" },
+      ["joint", ...columns].map((name) => html("th", {}, html("span", {}, name))),
+    ),
     rows.map(row),
   );
 }

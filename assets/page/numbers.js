@@ -2,14 +2,14 @@
 
 import { colours } from "./data.js";
 
-export function text(value) {
+export function text(value, digits = 3) {
   if (value == null) return "–";
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value !== "number") return String(value);
   const size = Math.abs(value);
-  if (size && size < 1e-3) return value.toExponential(1);
+  if (size && size < 1e-4) return value.toExponential(1);
   const isWhole = Number.isInteger(value) || size >= 1000;
-  return value.toLocaleString("en", isWhole ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
+  return value.toLocaleString("en", isWhole ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits });
 }
 
 /** The least and the most, which always differ. */

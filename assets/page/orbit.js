@@ -1,7 +1,7 @@
 // Turns and zooms a view by pointer, wheel and keys.
 
 /** Radians, and the robot's sizes. It looks from ahead and to the right, as the GIFs do. */
-export const USUAL_VIEW = { azimuth: -1.2, elevation: 0.48, distance: 1.8 };
+export const USUAL_VIEW = { azimuth: -1.2, elevation: 0.48, distance: 2 };
 
 const KEYS = {
   ArrowLeft: [0.15, 0, 1],
@@ -34,11 +34,15 @@ export function orbit(canvas, onChange) {
     move((last.clientX - event.clientX) / 120, (event.clientY - last.clientY) / 120, 1);
     last = event;
   });
-  canvas.addEventListener("wheel", (event) => {
-    if (document.activeElement !== canvas) return; // Until it is clicked, the wheel scrolls the page.
-    event.preventDefault();
-    move(0, 0, Math.exp(event.deltaY / 600));
-  }, { passive: false });
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      if (document.activeElement !== canvas) return; // Until it is clicked, the wheel scrolls the page.
+      event.preventDefault();
+      move(0, 0, Math.exp(event.deltaY / 600));
+    },
+    { passive: false },
+  );
   canvas.addEventListener("keydown", (event) => {
     if (!KEYS[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();

@@ -7,7 +7,12 @@ import { text } from "./numbers.js";
 export const section = (title, words, ...children) =>
   html("section", {}, title && html("h2", {}, title), note(words), children);
 
-export const pair = (...sides) => html("div", { class: "pair" }, sides.map((side) => html("div", {}, side)));
+export const pair = (...sides) =>
+  html(
+    "div",
+    { class: "pair" },
+    sides.map((side) => html("div", {}, side)),
+  );
 
 export function facts(pairs) {
   const fact = ([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, text(value)));
@@ -30,16 +35,34 @@ export function colourKey(label, [low, high]) {
 
 export function table({ title, columns, rows }) {
   const kinds = columns.map((_, n) => (rows.some((row) => typeof row[n] === "number") ? "number" : null));
-  const line = (tag, cells) => html("tr", {}, cells.map((cell, n) => html(tag, { class: kinds[n] }, text(cell))));
+  const line = (tag, cells) =>
+    html(
+      "tr",
+      {},
+      cells.map((cell, n) => html(tag, { class: kinds[n] }, text(cell, 4))),
+    );
   return html(
     "div",
     { class: "scroll", tabindex: 0, role: "region", "aria-label": title },
-    html("table", {}, html("thead", {}, line("th", columns)), html("tbody", {}, rows.map((row) => line("td", row)))),
+    html(
+      "table",
+      {},
+      html("thead", {}, line("th", columns)),
+      html(
+        "tbody",
+        {},
+        rows.map((row) => line("td", row)),
+      ),
+    ),
   );
 }
 
 export const provenance = (block) => [
   command(block.command),
-  note(`Made with ${Object.entries(block.versions).map((each) => each.join(" ")).join(", ")}.`),
+  note(
+    `Made with ${Object.entries(block.versions)
+      .map((each) => each.join(" "))
+      .join(", ")}.`,
+  ),
   html("details", {}, html("summary", {}, "All settings"), html("pre", {}, block.settings)),
 ];

@@ -24,12 +24,17 @@ export class Player {
     this.toggle = button("", () => this.play(!this.isPlaying), { class: "play" });
     this.slider = html("input", { type: "range", step: 1 / 30, "aria-label": "Time", oninput: () => this.scrub() });
     this.clock = html("span", { class: "soft" });
-    this.rate = html("select", { "aria-label": "Speed" }, [1, 0.5, 0.25].map((value) => html("option", { value }, `${value}×`)));
+    this.rate = html(
+      "select",
+      { "aria-label": "Speed" },
+      [1, 0.5, 0.25].map((value) => html("option", { value }, `${value}×`)),
+    );
     this.saver = button("Save video", () => this.save());
     this.feet = html("div", { class: "footfalls" });
-    const zooms = [["+", "in", 0.8], ["−", "out", 1.25]].map(([sign, way, factor]) =>
-      button(sign, () => this.orbit.zoom(factor), { "aria-label": `Zoom ${way}` }),
-    );
+    const zooms = [
+      ["+", "in", 0.8],
+      ["−", "out", 1.25],
+    ].map(([sign, way, factor]) => button(sign, () => this.orbit.zoom(factor), { "aria-label": `Zoom ${way}` }));
     const controls = html("div", { class: "row" }, this.toggle, this.slider, this.clock, this.rate, zooms, this.saver);
     const excuse = !canRender && note("This browser has WebGL turned off, so it cannot draw the robot.");
     this.element = html("div", { class: "player" }, this.canvas, excuse, controls, this.feet);
@@ -91,7 +96,10 @@ export class Player {
     Object.assign(this.canvas, { width: this.pane[0] * this.across, height: this.pane[1] * down });
     const walkers = this.scenes.map((scene) => scene.puppet).filter((each) => each.motion.footfalls.length);
     this.diagrams = walkers.map((puppet) => footfalls(puppet, Math.min(paneWidth, 576), count > 1));
-    fill(this.feet, this.diagrams.map((diagram) => diagram.element)).style.setProperty("--across", this.across);
+    fill(
+      this.feet,
+      this.diagrams.map((diagram) => diagram.element),
+    ).style.setProperty("--across", this.across);
     this.draw();
     this.wake();
   }
@@ -131,7 +139,11 @@ export class Player {
 
 /** It is drawn into the picture, so that a video has it too. */
 function caption(pen, { motion, seconds, travelled }, width, height) {
-  const outcome = motion.blownUp ? "the simulation failed" : seconds ? `${motion.speed.toFixed(2)} m/s` : "not recorded";
+  const outcome = motion.blownUp
+    ? "the simulation failed"
+    : seconds
+      ? `${motion.speed.toFixed(2)} m/s`
+      : "not recorded";
   Object.assign(pen, { fillStyle: themed("ink"), font: "600 16px system-ui, sans-serif", textAlign: "left" });
   pen.fillText(`${motion.title}: ${outcome}`, 14, 26, width - 28);
   if (!seconds) return;

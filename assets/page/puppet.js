@@ -8,7 +8,7 @@ const GEOMETRIES = {
   box: ({ half: [x, y, z] }) => new three.RoundedBoxGeometry(2 * x, 2 * y, 2 * z, 2, 0.12 * Math.min(x, y, z)),
   sphere: ({ half: [radius] }) => new three.SphereGeometry(radius, 20, 14),
   cylinder: ({ half: [radius, , z] }) => upright(new three.CylinderGeometry(radius, radius, 2 * z, 24)),
-  capsule: ({ half: [radius, , z] }) => upright(new three.CapsuleGeometry(radius, 2 * (z - radius), 5, 14)),
+  capsule: ({ half: [radius, , z] }) => upright(new three.CapsuleGeometry(radius, 2 * (z - radius), 8, 20)),
   mesh: ({ triangles }) => {
     const hull = new three.BufferGeometry().setAttribute("position", new three.Float32BufferAttribute(triangles, 3));
     hull.computeVertexNormals();
@@ -17,11 +17,12 @@ const GEOMETRIES = {
 };
 const paints = {};
 
-function solid(shape, color) {
+function solid(shape, color, depth) {
   paints[color] ??= new three.MeshStandardMaterial({ color, roughness: 0.55 });
   const mesh = new three.Mesh(GEOMETRIES[shape.kind](shape), paints[color]);
   mesh.position.fromArray(shape.position);
   mesh.quaternion.fromArray(shape.quaternion);
+  if (depth % 2) mesh.scale.set(0.97, 0.97, 0.99); // Links that share a surface at their joint would flicker.
   mesh.castShadow = true;
   return mesh;
 }
@@ -35,7 +36,8 @@ export class Puppet {
     this.links = [];
     for (const link of this.body.links) {
       const group = new three.Group();
-      link.shapes.forEach((shape) => group.add(solid(shape, link.colour)));
+      group.userData.depth = (this.links[link.parent]?.userData.depth ?? -1) + 1;
+      link.shapes.forEach((shape) => group.add(solid(shape, link.colour, group.userData.depth)));
       this.links[link.parent]?.add(group);
       this.links.push(group);
     }

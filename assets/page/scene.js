@@ -51,14 +51,23 @@ export class Scene extends Studio {
   show(number) {
     const puppet = (this.puppet = new Puppet(number));
     const { size } = puppet.body;
-    const middles = puppet.frames.map((_, n) => puppet.pose(n / puppet.motion.rate).bounds.getCenter(new three.Vector3()));
+    const middles = puppet.frames.map((_, n) =>
+      puppet.pose(n / puppet.motion.rate).bounds.getCenter(new three.Vector3()),
+    );
     const path = puppet.frames.map((frame) => new three.Vector3().fromArray(frame));
     this.world = worlds[puppet.motion.world];
     this.targets = steadied(middles, puppet.motion.rate / 2);
     this.trail = new three.Line(new three.BufferGeometry().setFromPoints(path), trailPaint);
     release(this.props);
     this.props.clear().add(puppet.torso, this.trail, ground(this.world, path, size));
-    Object.assign(this.sun.shadow.camera, { left: -size, right: size, top: size, bottom: -size, near: 0, far: 6 * size });
+    Object.assign(this.sun.shadow.camera, {
+      left: -size,
+      right: size,
+      top: size,
+      bottom: -size,
+      near: 0,
+      far: 6 * size,
+    });
     this.sun.shadow.camera.updateProjectionMatrix();
   }
 
@@ -84,14 +93,27 @@ function steadied(points, reach) {
   });
 }
 
-/** A still of a motion's first frame, on a clear background. Bodies below `leastSize` look as small as they are. */
+/** A still of a motion's first frame that fills its clear canvas, unless the body is below `leastSize`. */
 export function portrait(number, leastSize) {
   const [studio, puppet] = [new Studio(), new Puppet(number).pose(0)];
-  const canvas = html("canvas", { width: 240, height: 180 });
+  const [canvas, { camera }, { size }] = [html("canvas", { width: 220, height: 200 }), studio, puppet.body];
   studio.scene.add(puppet.torso);
-  const view = { ...USUAL_VIEW, elevation: 0.65, distance: 1.5 };
-  studio.aim(puppet.bounds.getCenter(new three.Vector3()), Math.max(puppet.body.size, leastSize), view);
-  render(studio.scene, studio.camera, canvas.getContext("2d"), 0, 0, canvas.width, canvas.height);
+  studio.aim(puppet.bounds.getCenter(new three.Vector3()), size, { ...USUAL_VIEW, elevation: 0.75, distance: 4 });
+  camera.updateMatrixWorld();
+  studio.scene.updateMatrixWorld();
+  let reach = 0;
+  puppet.torso.traverse((part) => {
+    const corners = part.geometry?.attributes.position;
+    for (let n = 0; n < corners?.count; n++) {
+      const { x, y } = new three.Vector3()
+        .fromBufferAttribute(corners, n)
+        .applyMatrix4(part.matrixWorld)
+        .project(camera);
+      reach = Math.max(reach, Math.abs(x), Math.abs(y));
+    }
+  });
+  camera.zoom = (0.94 / reach) * Math.min(size / leastSize, 1);
+  render(studio.scene, camera, canvas.getContext("2d"), 0, 0, canvas.width, canvas.height);
   release(puppet.torso);
   return canvas;
 }

@@ -18,8 +18,17 @@ export function familyTree({ tree, creatures, champion }, choose) {
 
   function descent(child) {
     const parent = byNumber.get(child.parent);
-    const pen = royal.has(child) ? { stroke: "var(--mark)", "stroke-width": 3 } : { stroke: "var(--soft)", opacity: 0.6 };
-    return parent && svg("path", { d: `M${x(parent.generation)} ${y(parent)}V${y(child)}H${x(child.generation)}`, fill: "none", ...pen });
+    const pen = royal.has(child)
+      ? { stroke: "var(--mark)", "stroke-width": 3 }
+      : { stroke: "var(--soft)", opacity: 0.6 };
+    return (
+      parent &&
+      svg("path", {
+        d: `M${x(parent.generation)} ${y(parent)}V${y(child)}H${x(child.generation)}`,
+        fill: "none",
+        ...pen,
+      })
+    );
   }
 
   function dot(each) {
@@ -40,9 +49,15 @@ export function familyTree({ tree, creatures, champion }, choose) {
   const plot = svg(
     "svg",
     { viewBox: `0 0 ${WIDTH} ${bottom + 40}`, role: "group", "aria-label": "The family tree" },
-    xAxis(x, "Generation", WIDTH / 2, bottom, x.ticks.filter(([value]) => Number.isInteger(value))),
+    xAxis(
+      x,
+      "Generation",
+      WIDTH / 2,
+      bottom,
+      x.ticks.filter(([value]) => Number.isInteger(value)),
+    ),
     [false, true].map((onTop) => tree.filter((each) => royal.has(each) === onTop).map(descent)),
     [false, true].map((onTop) => tree.filter((each) => each.number in creatures === onTop).map(dot)),
   );
-  return [html("div", { class: "tree" }, plot), colourKey("Fitness", range)];
+  return [html("div", { class: "tree sideways" }, plot), colourKey("Fitness", range)];
 }

@@ -4,7 +4,7 @@ import { chart } from "./charts.js";
 import { unpack } from "./data.js";
 import { fill, html, note } from "./dom.js";
 import { CellMap } from "./map.js";
-import { extent, text } from "./numbers.js";
+import { text } from "./numbers.js";
 import { facts, pair } from "./parts.js";
 import { Player } from "./player.js";
 
@@ -12,9 +12,13 @@ export function trials(block) {
   const maps = unpack(block.maps); // A row for each gait, and a column for each of the trials in `mapsFrom`.
   const label = "Expected (m)";
   const describe = (n) => `Gait ${n}\n${label}: ${map.values[n].toFixed(2)}`;
-  const map = new CellMap(block.map, { label, range: extent([0, ...maps.map((row) => Math.max(row[0], 0))]), describe });
+  const map = new CellMap(block.map, { label, range: block.range, describe });
   const player = new Player();
-  const [details, history, diagnosis] = [html("div", { class: "details", "aria-live": "polite" }), html("div"), html("div")];
+  const [details, history, diagnosis] = [
+    html("div", { class: "details", "aria-live": "polite" }),
+    html("div"),
+    html("div"),
+  ];
   const slider = html("input", { type: "range", min: 0, max: block.trials.length, "aria-label": "Trial" });
   const counter = html("b");
   slider.oninput = () => choose(slider.valueAsNumber);
@@ -27,7 +31,10 @@ export function trials(block) {
     slider.value = count;
     counter.textContent = `Trial ${count} of ${block.trials.length}`;
     map.paint(maps.map((row) => row[column]));
-    map.mark("tried", done.filter((each) => each.gait != null).map((each) => [each.gait, String(each.trial)]));
+    map.mark(
+      "tried",
+      done.filter((each) => each.gait != null).map((each) => [each.gait, String(each.trial)]),
+    );
     map.choose(trial?.gait);
     player.element.hidden = trial?.motion == null;
     if (!player.element.hidden) player.show([trial.motion]);
@@ -37,7 +44,10 @@ export function trials(block) {
   }
 
   choose(1);
-  return [html("div", { class: "row" }, counter, slider), pair([map.element, history], [player.element, details, diagnosis])];
+  return [
+    html("div", { class: "row" }, counter, slider),
+    pair([map.element, history], [player.element, details, diagnosis]),
+  ];
 }
 
 const outcome = (trial) => [
@@ -50,9 +60,14 @@ const outcome = (trial) => [
 ];
 
 function distances(all, count) {
-  const series = (name) => ({ name, x: all.map((each) => each.trial), y: all.map((each) => each[`${name}_m`]), dots: true });
+  const series = (name) => ({
+    name,
+    x: all.map((each) => each.trial),
+    y: all.map((each) => each[`${name}_m`]),
+    dots: true,
+  });
   const drawn = [series("measured"), series("expected")].filter(({ y }) => y.some(Number.isFinite));
-  return chart({ x: "Trial", y: "Distance (m)", series: drawn, counted: true, cursor: count, height: 170 });
+  return chart({ x: "Trial", y: "Distance (m)", series: drawn, counted: true, cursor: count, height: 190 });
 }
 
 function belief({ trial, belief: { diagnosis, believed_reality: reality } }) {

@@ -15,6 +15,7 @@ from evorobo.search import Grid
 UNITS = {"_m_s": "m/s", "_m": "m", "_kg": "kg", "_seconds": "s"}
 NAMES = {
     "qd_score": "QD score",
+    "trial_seconds": "Walking in trials (s)",
     "kept": "Share kept when confirmed",
     "kept_best": "Share kept by the best",
     "a": "A",

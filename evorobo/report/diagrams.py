@@ -1,5 +1,6 @@
 """A creature's networks and a run's family tree, laid out for a page."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -45,6 +46,7 @@ def _oscillators(built: Built, parameters: np.ndarray, hertz: str) -> Data:
         "type": "graph",
         "title": f"Its brain: coupled oscillators at {hertz}",
         "note": "One for each joint, in its link's colour. The hand shows its phase, and the label its amplitude.",
+        "rows": len(tips),
         "nodes": nodes,
         "edges": [[link.parent, n, None] for n, link in enumerate(robot.links) if n],
     }
@@ -75,7 +77,8 @@ def _cppn(title: str, network: Cppn) -> Data:
         nodes.append({"label": labels.get(name, name), "column": column, "place": place})
     edges = [[network.nodes.index(c.source), network.nodes.index(c.target), c.weight] for c in network.connections]
     note = "Inputs are on the left. A solid blue line is a positive weight, and a dashed orange one a negative."
-    return {"type": "graph", "title": title, "note": note, "nodes": nodes, "edges": edges}
+    rows = max(Counter(columns.values()).values())
+    return {"type": "graph", "title": title, "note": note, "rows": rows, "nodes": nodes, "edges": edges}
 
 
 def family_tree(parents: Mapping[int, int | None], tips: Sequence[int]) -> dict[int, float]:

@@ -45,7 +45,7 @@ def visit(browser):
     tab, faults = browser.new_page(viewport={"width": 800, "height": 600}, reduced_motion="reduce"), []
     tab.on("pageerror", faults.append)
     tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    tab.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
+    tab.on("request", lambda request: re.fullmatch(r"file:.*\.html", request.url) or faults.append(request.url))
 
     def visit(path):
         tab.goto(path.resolve().as_uri())

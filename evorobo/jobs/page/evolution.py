@@ -16,6 +16,10 @@ from evorobo.store import RunFolder
 from evorobo.store.creatures import Creature
 
 ANCESTORS = 12
+SPEEDS = (
+    "The speeds are the champion's. Confirmed and sustained are medians over slightly different worlds; "
+    "the motions below are in the search's own."
+)
 FIGURES = "best_m_s", "confirmed_m_s", "sustained_m_s", "fitness", "bodies", "evaluations", "search_seconds"
 
 
@@ -43,7 +47,7 @@ def evolution_page(folder: RunFolder, job: EvolutionJob, name: Path, studio: Stu
     }
     title = f"Evolved {job.body} bodies with {job.brain} brains"
     curves = blocks.progress(folder.read_table(METRICS), EVOLUTION)
-    return title, [blocks.facts(result.summary, *FIGURES), creatures, *curves]
+    return title, [blocks.facts(result.summary, *FIGURES), blocks.note(SPEEDS), creatures, *curves]
 
 
 def _creatures(shown: list[Creature], job: EvolutionJob, studio: Studio) -> dict[int, Data]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from evorobo.adapt import Measurement, Model, Trials
 from evorobo.adapt.trials import Trial
-from evorobo.jobs.page.repertoire import gait_map
+from evorobo.jobs.page.repertoire import distance_range, gait_map
 from evorobo.jobs.page.studio import Studio
 from evorobo.jobs.recovery.job import BELIEFS, TRIED, RecoveryJob
 from evorobo.jobs.recovery.simulated import SimulatedRobot
@@ -26,7 +26,7 @@ FIGURES = "method", "trials", "intact_m_s", "before_m_s", "after_m_s", "trial_se
 ON_THE_MODEL = "The trials were on a real robot. Here their gaits play on its intact model."
 MAPS = {
     "ite": "The map is what the Gaussian process expects of each gait.",
-    "diagnosis": "The map is each gait's distance on the robot that the diagnosis describes, in the lane engine.",
+    "diagnosis": "The map is each gait's distance on the robot that the diagnosis describes, or 0 if it would fall.",
     "stored": "This method learns no map, so the map shows the stored distances.",
 }
 
@@ -49,6 +49,7 @@ def recovery_page(folder: RunFolder, job: RecoveryJob, studio: Studio) -> tuple[
         "title": "Trial by trial",
         "note": MAPS[source],
         "map": gait_map(stored),
+        "range": distance_range(stored),
         "maps": packed(np.column_stack([model.elites.fitness, *maps.values()])),
         "mapsFrom": [0, *maps],
         "trials": [row | {"motion": played.get(n), "belief": beliefs.get(n)} for n, row in enumerate(rows, 1)],
@@ -74,7 +75,7 @@ def _tried(folder: RunFolder, rows: list[Summary], model: Model) -> dict[int, Ge
 def _beliefs(folder: RunFolder, summary: Summary) -> dict[int, Summary]:
     if folder.has(BELIEFS):
         return {int(trial): belief for trial, belief in folder.read_json(BELIEFS).items()}
-    last = {key: summary[key] for key in ("diagnosis", "believed_reality") if key in summary}
+    last: Summary = {key: summary[key] for key in ("diagnosis", "believed_reality") if key in summary}
     return {summary["trials"]: last} if last else {}
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from evorobo.brains import PeriodicGait
+from evorobo.jobs.imported import ImportJob
 from evorobo.jobs.page.provenance import command
 from evorobo.jobs.page.studio import Studio, takes, well_spread
 from evorobo.jobs.results import METRICS
@@ -31,6 +32,11 @@ def gait_map(stored: StoredRepertoire) -> Data:
     return blocks.cell_map(job.grid(robot), stored.descriptors, job.descriptor_names(robot))
 
 
+def distance_range(stored: StoredRepertoire) -> tuple[float, float]:
+    """Of the map's colours, as in its figure."""
+    return 0.0, max(float(stored.distances[0]), 1e-3)
+
+
 def gaits(stored: StoredRepertoire, name: Path, studio: Studio) -> Data:
     job, robot, chosen = stored.job, stored.robot, well_spread(stored.descriptors, studio.motions)
     walks = studio.record(takes(robot, job.world, PeriodicGait(robot), stored.genomes[chosen], job.episode))
@@ -48,8 +54,9 @@ def gaits(stored: StoredRepertoire, name: Path, studio: Studio) -> Data:
         "title": "The map of gaits",
         "noun": "Gait",
         "map": gait_map(stored),
+        "range": distance_range(stored),
         "measure": "Distance (m)",
-        "searched": "Imported (m)" if job.kind == "import" else "Searched (m)",
+        "searched": "Imported (m)" if isinstance(job, ImportJob) and job.distances == "stored" else "Searched (m)",
         "confirmed": f"Confirmed in {Reference.title} (m)",
         "fitness": stored.distances.astype(float).round(4),
         "descriptors": packed(stored.descriptors),

@@ -30,7 +30,7 @@ def search_page(folder: RunFolder, job: SearchJob, name: Path, studio: Studio) -
     kept = _elites(result, job, name, studio) if len(result.elites.fitness) else blocks.note("It kept nothing.")
     figures = blocks.facts({key: summary[key] for key in summary if key not in ("task", "algorithm")})
     curves = blocks.progress(folder.read_table(METRICS), SEARCH)
-    return f"{summary['algorithm']} on {summary['task']}", [
+    return f"{summary['task']}: a search by {summary['algorithm']}", [
         figures,
         kept,
         *curves,

@@ -9,6 +9,7 @@ from evorobo.report.studies import MOST_PANELS
 from evorobo.store import SUMMARY, RunFolder, Summary
 
 BANDS = "Each line is the median over the seeds, and its band the 95% bootstrap interval of that median."
+OF_SEARCHES = " These count all candidates; the results count only what each search kept."
 SEEDS = "A dot for each seed, and the median with its 95% bootstrap interval."
 TESTS = (
     "Two-sided Mann-Whitney tests between variants that differ in one choice, corrected within each figure. "
@@ -23,18 +24,19 @@ def study_page(folder: RunFolder, job: Job, name: Path) -> tuple[str, list[Data]
     hint = f"Each of its {len(runs):,} runs has a page of its own, as in: evorobo report {(name / example).as_posix()}"
     curves, medians, tests = (folder.read_table(f"{table}.csv") for table in ("curves", "medians", "tests"))
     results = folder.read_table("results.csv")
-    parts = [
-        blocks.note(hint),
-        failed and blocks.note(f"These failed, and count nowhere: {', '.join(failed)}. Each has an error.txt."),
-        curves and blocks.charts("Curves", _bands(curves), BANDS),
-        medians and results and blocks.charts("Results", _seeds(medians, results), SEEDS),
-        tests and blocks.table("Tests", tests, TESTS),
-        medians and blocks.table("Medians", medians),
-    ]
+    parts = [blocks.note(hint)]
+    if failed:
+        parts.append(blocks.note(f"These failed, and count nowhere: {', '.join(failed)}. Each has an error.txt."))
+    if curves:
+        parts.append(blocks.charts("Curves", _bands(curves), BANDS + OF_SEARCHES * (runs[-1].job.kind == "search")))
+    if medians and results:
+        parts.append(blocks.charts("Results", _seeds(medians, results), SEEDS))
+    if tests:
+        parts.append(blocks.table("Tests", tests, TESTS))
+    parts += blocks.tables({"medians": medians} if medians else summary | {"failed": None})  # Errors hold paths.
     variants = len(job.factors())
     subject = f"{variants} variant{'s' * (variants > 1)}" if variants else f"one {job.kind}"
-    rest = [] if medians else blocks.tables({key: summary[key] for key in summary if key != "failed"})
-    return f"A study of {subject}, with {job.seeds} seed{'s' * (job.seeds > 1)}", [*filter(None, parts), *rest]
+    return f"A study of {subject}, with {job.seeds} seed{'s' * (job.seeds > 1)}", parts
 
 
 def _grouped(rows: list[Summary], key: str) -> dict[str, list[Summary]]:
