@@ -53,7 +53,7 @@ def test_toml_examples_are_valid():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         assert (page.parent / path).is_file()
         if anchor:
             headings = re.findall("^#+ (.*)", (page.parent / path).read_text(encoding="utf-8"), re.MULTILINE)

@@ -10,6 +10,7 @@ evorobo.repertoire = partial(evorobo.repertoire, episode={"seconds": 0.5}, confi
 evorobo.recover = partial(evorobo.recover, trials=1, **two)
 finals = {"finalists": 2, "fresh_episodes": 1, "seconds": 1}
 evorobo.evolve = partial(evorobo.evolve, learning=4, episode={"seconds": 0.5}, finals=finals, **two)
+evorobo.write_report = partial(evorobo.write_report, **two)
 """
 
 
@@ -19,4 +20,5 @@ def test_the_tour_runs_with_spawned_workers_and_shows_its_pictures(tmp_path):
     NotebookClient(notebook, resources={"metadata": {"path": str(tmp_path)}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert sum(output.get("data", {}).get("text/html", "").startswith("<img") for output in outputs) == 3
+    assert outputs[-1]["data"]["text/html"].startswith("<iframe")
     assert any("python:stride_tall" in output.get("text", "") for output in outputs)

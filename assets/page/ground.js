@@ -36,6 +36,12 @@ const LATTICES = {
   },
 };
 
+// Light alone would not show low bumps and steps, so hollows and every other tread are darker.
+const SHADES = {
+  rough: ({ height }, z) => 0.5 + (0.7 * z) / height,
+  steps: ({ rise }, z) => (Math.round(z / rise) % 2 ? 0.6 : 1),
+};
+
 /** How far the ground goes on from the robot's path, in the robot's sizes. */
 export const REACH = 10;
 
@@ -48,7 +54,7 @@ export function ground(world, path, size) {
   const period = 2 * 2 ** Math.round(Math.log2(size / 3));
   const corners = ys.flatMap((y, row) => xs.flatMap((x, column) => [x, y, height(column, row)]));
   const places = ys.flatMap((y) => xs.flatMap((x) => [x / period, y / period]));
-  const shade = (z) => (world.kind === "rough" ? 0.5 + (0.7 * z) / world.height : 1); // Hollows are darker, or low bumps would not show.
+  const shade = (z) => SHADES[world.kind]?.(world, z) ?? 1;
   const shades = corners.map((_, n) => shade(corners[n - (n % 3) + 2]));
   const cells = count(xs.length * (ys.length - 1)).filter((n) => (n + 1) % xs.length);
   const geometry = new three.BufferGeometry()

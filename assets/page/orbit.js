@@ -1,7 +1,7 @@
 // Turns and zooms a view by pointer, wheel and keys.
 
 /** Radians, and the robot's sizes. It looks from ahead and to the right, as the GIFs do. */
-export const USUAL_VIEW = { azimuth: -1.2, elevation: 0.48, distance: 2 };
+export const USUAL_VIEW = { azimuth: -1.2, elevation: 0.48, distance: 2.15 };
 
 const KEYS = {
   ArrowLeft: [0.15, 0, 1],

@@ -137,18 +137,20 @@ export class Player {
   }
 }
 
+const hundredths = (value) => Number(value.toFixed(2)).toFixed(2); // Never "-0.00".
+
 /** It is drawn into the picture, so that a video has it too. */
 function caption(pen, { motion, seconds, travelled }, width, height) {
   const outcome = motion.blownUp
     ? "the simulation failed"
     : seconds
-      ? `${motion.speed.toFixed(2)} m/s`
+      ? `${hundredths(motion.speed)} m/s`
       : "not recorded";
   Object.assign(pen, { fillStyle: themed("ink"), font: "600 16px system-ui, sans-serif", textAlign: "left" });
   pen.fillText(`${motion.title}: ${outcome}`, 14, 26, width - 28);
   if (!seconds) return;
   pen.textAlign = "right";
-  pen.fillText(`${travelled.toFixed(2).replace(/^-(0\.00)/, "$1")} m`, width - 14, height - 13);
+  pen.fillText(`${hundredths(travelled)} m`, width - 14, height - 13);
   Object.assign(pen, { font: "12px system-ui, sans-serif", textAlign: "left" });
   pen.fillText(engine, 14, height - 13);
 }

@@ -52,7 +52,7 @@ export function familyTree({ tree, creatures, champion }, choose) {
     xAxis(
       x,
       "Generation",
-      WIDTH / 2,
+      42,
       bottom,
       x.ticks.filter(([value]) => Number.isInteger(value)),
     ),

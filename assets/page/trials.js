@@ -11,7 +11,7 @@ import { Player } from "./player.js";
 export function trials(block) {
   const maps = unpack(block.maps); // A row for each gait, and a column for each of the trials in `mapsFrom`.
   const label = "Expected (m)";
-  const describe = (n) => `Gait ${n}\n${label}: ${map.values[n].toFixed(2)}`;
+  const describe = (n) => `Gait ${n}\n${label}: ${Number(map.values[n].toFixed(3))}`;
   const map = new CellMap(block.map, { label, range: block.range, describe });
   const player = new Player();
   const [details, history, diagnosis] = [
@@ -46,7 +46,8 @@ export function trials(block) {
   choose(1);
   return [
     html("div", { class: "row" }, counter, slider),
-    pair([map.element, history], [player.element, details, diagnosis]),
+    pair(map.element, [player.element, details]),
+    pair(history, diagnosis),
   ];
 }
 

@@ -79,7 +79,7 @@ def replay(
     out: Annotated[
         Path | None, Option(metavar="FILE", help="A new .gif or .mp4 file. Default: a GIF in the run folder.")
     ] = None,
-    gui: Annotated[bool, Option("--gui", help="Play it in PyBullet's window instead, until that is closed.")] = False,
+    gui: Annotated[bool, Option("--gui", help="Play it in PyBullet's window instead, until you press Esc.")] = False,
     workers: Workers = None,
     as_json: Json = False,
 ) -> None:

@@ -146,7 +146,7 @@ def replay(folder: Place, *, out: Place | None = None, workers: int | None = Non
 
 
 def watch(folder: Place, **settings: Any) -> None:
-    """Plays what `replay` would film in PyBullet's window, until that is closed."""
+    """Plays what `replay` would film in PyBullet's window, until Esc is pressed."""
     from evorobo.jobs.replay import Replay
 
     Replay.parse(settings).show(*finished(folder))

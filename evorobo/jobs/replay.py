@@ -20,6 +20,7 @@ from evorobo.jobs.stored_repertoire import StoredRepertoire
 from evorobo.physics import Episode, Reference
 from evorobo.physics.bullet.window import play_in_window, require_window
 from evorobo.report.animation import MAX_SECONDS, gif, mp4
+from evorobo.report.style import link_colours
 from evorobo.report.walks import Walk, creature_walk
 from evorobo.robot import damaged
 from evorobo.robot.damage import Damage
@@ -45,7 +46,10 @@ class Replay(Settings):
 
     def show(self, folder: RunFolder, job: Job) -> None:
         require_window()
-        play_in_window([(walk.caption, walk.robot, walk.world, walk.rollout) for walk in self._walks(folder, job)])
+        walks = self._walks(folder, job)
+        play_in_window(
+            [(each.caption, each.robot, link_colours(each.robot), each.world, each.rollout) for each in walks]
+        )
 
     def _walks(self, folder: RunFolder, job: Job) -> list[Walk]:
         if isinstance(job, EvolutionJob) and job.seeds == 1:

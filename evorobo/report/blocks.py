@@ -29,7 +29,7 @@ NAMES = {
 def label(key: str) -> str:
     """A column or a key of a summary, in words and with its unit."""
     suffix = next((suffix for suffix in UNITS if key.endswith(suffix)), "")
-    words = key.removesuffix(suffix).replace("_", " ")
+    words = " ".join("ITE" if word == "ite" else word for word in key.removesuffix(suffix).split("_"))
     return NAMES.get(key) or words[:1].upper() + words[1:] + (f" ({UNITS[suffix]})" if suffix else "")
 
 

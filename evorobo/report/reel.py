@@ -8,6 +8,7 @@ from matplotlib.colors import to_hex
 from scipy.spatial.transform import Rotation
 
 from evorobo.brains import CONTROL_RATE
+from evorobo.physics.rollout import BLOWN_UP
 from evorobo.report.animation import MAX_SECONDS
 from evorobo.report.style import link_colours
 from evorobo.report.walks import Walk
@@ -27,7 +28,8 @@ class Reel:
         """Returns the number by which a block names this motion."""
         rollout = walk.rollout
         frames = np.concatenate([rollout.position[0], rollout.orientation[0], rollout.angles[0]], axis=1)
-        is_sound = np.logical_and.accumulate(np.isfinite(frames).all(axis=1))
+        is_sound = np.isfinite(frames).all(axis=1) & (rollout.frames[0, :, BLOWN_UP] == 0)
+        frames = frames[: max(np.logical_and.accumulate(is_sound).sum(), 1)]
         self._motions.append(
             {
                 "title": walk.title,
@@ -37,7 +39,7 @@ class Reel:
                 "body": self._robots.setdefault(walk.robot, len(self._robots)),
                 "world": self._worlds.setdefault(walk.world, len(self._worlds)),
                 "rate": CONTROL_RATE / STRIDE,
-                "frames": packed(frames[is_sound][: CONTROL_RATE * MAX_SECONDS + 1 : STRIDE]),
+                "frames": packed(frames[: CONTROL_RATE * MAX_SECONDS + 1 : STRIDE]),
                 "footfalls": [spells[spells[:, 0] < MAX_SECONDS].round(3) for spells in walk.footfalls()],
             }
         )

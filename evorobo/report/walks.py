@@ -31,7 +31,7 @@ class Walk(NamedTuple):
 
     @property
     def caption(self) -> str:
-        return f"{self.title}: {self.speed:.2f} m/s" + ("" if Reference is BulletEngine else f" ({Reference.title})")
+        return f"{self.title}: {self.speed:z.2f} m/s" + ("" if Reference is BulletEngine else f" ({Reference.title})")
 
     def footfalls(self) -> list[Array]:
         """For each leg, when each spell on the ground starts and ends, in seconds."""

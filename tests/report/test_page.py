@@ -102,7 +102,7 @@ def fact(scope, name):
 
 def test_a_clicked_gait_plays_with_its_distances_and_any_other_has_its_command(visit, report):
     stored, tab = StoredRepertoire(STORED / "repertoire"), visit(report(STORED / "repertoire"))
-    recorded = well_spread(stored.descriptors, 3)
+    recorded = list(map(int, tab.evaluate('import("data.js").then(({ runs }) => runs[0].blocks[1].recorded)')))
     expect(tab.locator(".mark.recorded")).to_have_count(3)
     click_cell(tab, recorded[1])
     expect(tab.locator(".tip")).to_contain_text(f"Gait {recorded[1]}, recorded")
@@ -128,6 +128,9 @@ def test_the_keys_walk_the_map_orbit_and_play_and_a_video_is_saved(visit, report
     assert stored.descriptors[int(fact(tab, "Gait").inner_text()), 0] < stored.descriptors[0, 0]
     before = picture(stage)
     stage.press("ArrowLeft")
+    assert picture(stage) != before
+    before = picture(stage)
+    stage.drag_to(stage, source_position={"x": 50, "y": 50}, target_position={"x": 150, "y": 80})
     assert picture(stage) != before
     stage.press(" ")
     expect(tab.get_by_label("Time")).not_to_have_value("0")
@@ -255,6 +258,19 @@ def test_paths_in_the_settings_are_cut_to_their_names(report, tmp_path):
     settings.write_text(settings.read_text().replace('"hexapod"', '"/home/some one/dog.urdf"'))
     text = report(run).read_text(encoding="utf-8")
     assert ("dog.urdf" in text, "some one" in text) == (True, False)
+
+
+def test_a_brain_of_the_authors_own_is_not_loaded(visit, report, tmp_path):
+    small = {"task": {"kind": "biped", "episode": {"seconds": 0.2}}, "confirm": 0, "pictures": False}
+    run = evorobo.solve(
+        algorithm={"kind": "random", "batch_size": 8}, evaluations=8, out=tmp_path / "run", **small | QUIET
+    ).folder
+    (run / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    settings = run / "experiment.toml"
+    settings.write_text(settings.read_text().replace('kind = "gait"', 'kind = "mine.py:Brain"'))
+    tab = visit(report(run))
+    expect(tab.locator("main")).to_contain_text("author's own code: mine.py:Brain")
+    assert (tab.locator(".player").count(), (tmp_path / "ran").exists()) == (0, False)
 
 
 def test_bad_input_is_named_and_nothing_is_overwritten(report, tmp_path):

@@ -35,7 +35,7 @@ def recovery_page(folder: RunFolder, job: RecoveryJob, studio: Studio) -> tuple[
     result, stored = RecoveryResult(folder.path), StoredRepertoire.open(folder.path)
     model, rows = stored.model(studio.runner.workers), folder.read_table(TRIALS)
     tried = dict(list(_tried(folder, rows, model).items())[: studio.motions])
-    last = partial(_trial, job, model, "Chosen gait, on the model", result.genome)
+    last = partial(_trial, job, model, "Chosen gait", result.genome)
     walks = studio.record(
         [last if job.is_real else partial(job.walks, model, result.genome, model.episode)]
         + [partial(_trial, job, model, f"Trial {n}", genome) for n, genome in tried.items()]
@@ -62,7 +62,7 @@ def recovery_page(folder: RunFolder, job: RecoveryJob, studio: Studio) -> tuple[
 
 def _trial(job: RecoveryJob, model: Model, title: str, genome: Genomes) -> list[Walk]:
     robot = SimulatedRobot(model.robot, model.world) if job.is_real else job.simulated(model)
-    return [robot.walk(title, genome, model.episode)]
+    return [robot.walk(title + ", on the model" * job.is_real, genome, model.episode)]
 
 
 def _tried(folder: RunFolder, rows: list[Summary], model: Model) -> dict[int, Genomes]:

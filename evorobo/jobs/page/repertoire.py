@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from evorobo.brains import PeriodicGait
 from evorobo.jobs.imported import ImportJob
 from evorobo.jobs.page.provenance import command
@@ -38,7 +40,8 @@ def distance_range(stored: StoredRepertoire) -> tuple[float, float]:
 
 
 def gaits(stored: StoredRepertoire, name: Path, studio: Studio) -> Data:
-    job, robot, chosen = stored.job, stored.robot, well_spread(stored.descriptors, studio.motions)
+    job, robot, cells = stored.job, stored.robot, gait_map(stored)
+    chosen = well_spread(np.c_[cells["x"], cells["y"]], studio.motions)
     walks = studio.record(takes(robot, job.world, PeriodicGait(robot), stored.genomes[chosen], job.episode))
     recorded = {
         gait: {
@@ -53,7 +56,7 @@ def gaits(stored: StoredRepertoire, name: Path, studio: Studio) -> Data:
         "type": "elites",
         "title": "The map of gaits",
         "noun": "Gait",
-        "map": gait_map(stored),
+        "map": cells,
         "range": distance_range(stored),
         "measure": "Distance (m)",
         "searched": "Imported (m)" if isinstance(job, ImportJob) and job.distances == "stored" else "Searched (m)",

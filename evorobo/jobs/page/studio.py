@@ -52,10 +52,10 @@ def _engine(robot: Robot, world: World) -> Engine:
     return Reference(robot, world)
 
 
-def well_spread(descriptors: Array, count: int) -> list[int]:
-    """The first, and so the fittest, in each of up to so many regions. Their centres are as far apart as can be."""
-    gaps, regions = np.full(len(descriptors), np.inf), np.zeros(len(descriptors), int)
-    for region in range(min(count, len(descriptors))):
-        apart = np.square(descriptors - descriptors[gaps.argmax()]).sum(axis=1)
+def well_spread(places: Array, count: int) -> list[int]:
+    """The first, and so the fittest, in each of up to so many regions of a map, whose centres lie far apart."""
+    gaps, regions = np.full(len(places), np.inf), np.zeros(len(places), int)
+    for region in range(min(count, len(places))):
+        apart = np.square(places - places[gaps.argmax()]).sum(axis=1)
         regions[apart < gaps], gaps = region, np.minimum(gaps, apart)
     return sorted(np.unique(regions, return_index=True)[1].tolist())

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from evorobo.jobs.base import Job
+from evorobo.jobs.page.provenance import command
 from evorobo.report import blocks
 from evorobo.report.reel import Data
 from evorobo.report.studies import MOST_PANELS
@@ -21,7 +22,7 @@ def study_page(folder: RunFolder, job: Job, name: Path) -> tuple[str, list[Data]
     summary, runs = folder.read_json(SUMMARY), job.replicates()
     failed = [each["run"] for each in summary.get("failed", ())]
     example = next((each.place for each in runs[::-1] if each.place not in failed), "")
-    hint = f"Each of its {len(runs):,} runs has a page of its own, as in: evorobo report {(name / example).as_posix()}"
+    hint = f"Each of its {len(runs):,} runs has a page of its own, as in: {command('report', name / example)}"
     curves, medians, tests = (folder.read_table(f"{table}.csv") for table in ("curves", "medians", "tests"))
     results = folder.read_table("results.csv")
     parts = [blocks.note(hint)]

@@ -12,7 +12,7 @@ from evorobo.physics.bullet.body import Body
 from evorobo.physics.bullet.client import Client, require_pybullet
 from evorobo.physics.bullet.ground import Ground
 from evorobo.physics.rollout import Rollout
-from evorobo.robot import Robot, World
+from evorobo.robot import Array, Robot, World
 
 
 def require_window() -> None:
@@ -22,11 +22,11 @@ def require_window() -> None:
         raise InputError("there is no display for PyBullet's window; film it instead, or write a report")
 
 
-def play_in_window(episodes: Sequence[tuple[str, Robot, World, Rollout]]) -> None:
-    """Each in turn under its caption, in real time, until the window is closed."""
+def play_in_window(episodes: Sequence[tuple[str, Robot, Array, World, Rollout]]) -> None:
+    """Each in turn, with its caption and its links' colours, in real time, until the window is closed."""
     client = Client(window=True)
     client.configureDebugVisualizer(client.COV_ENABLE_GUI, 0)
-    client.resetDebugVisualizerCamera(1.5 * episodes[0][1].size, 20, -30, (0, 0, 0))
+    client.resetDebugVisualizerCamera(episodes[0][1].size, 20, -30, (0, 0, 0))
     try:
         for episode in itertools.cycle(episodes):
             _play(client, *episode)
@@ -35,10 +35,16 @@ def play_in_window(episodes: Sequence[tuple[str, Robot, World, Rollout]]) -> Non
             raise
 
 
-def _play(client: Client, caption: str, robot: Robot, world: World, rollout: Rollout) -> None:
+def _play(client: Client, caption: str, robot: Robot, colours: Array, world: World, rollout: Rollout) -> None:
     client.resetSimulation()
     client.removeAllUserDebugItems()
-    ground, body = Ground(client, world, robot), Body(client, robot, 0.0, self_collision=False)
+    # With no limbs to land on it, flat ground is a plane, which is the only shape that the window chequers.
+    ground = Ground(client, world, Robot("", robot.links[:1]))
+    body = Body(client, robot, 0.0, self_collision=False)
+    for block in ground.bodies:
+        client.changeVisualShape(block, -1, rgbaColor=(0.8, 0.8, 0.8, 1))
+    for link, index in body.index.items():
+        client.changeVisualShape(body.id, index, rgbaColor=(*colours[link], 1))
     client.addUserDebugText(caption, (0, 0, 0.3 * robot.size), (0, 0, 0), parentObjectUniqueId=body.id)
     to_centre = client.getDynamicsInfo(body.id, -1)[3:5]
     angles, start = rollout.angles[0][:, [link - 1 for link in body.hinges]], time.perf_counter()
