@@ -18,7 +18,8 @@ const BLOCKS = {
   note: () => [],
   facts: (block) => facts(block.facts),
   walks: (block) => new Player().show(block.motions).element,
-  picture: ({ png, title }) => html("img", { class: "picture", src: `data:image/png;base64,${png}`, alt: title }),
+  picture: ({ png, title }) =>
+    html("div", { class: "picture" }, html("img", { src: `data:image/png;base64,${png}`, alt: title })),
   charts: (block) =>
     html(
       "div",

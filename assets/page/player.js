@@ -35,7 +35,16 @@ export class Player {
       ["+", "in", 0.8],
       ["−", "out", 1.25],
     ].map(([sign, way, factor]) => button(sign, () => this.orbit.zoom(factor), { "aria-label": `Zoom ${way}` }));
-    const controls = html("div", { class: "row" }, this.toggle, this.slider, this.clock, this.rate, zooms, this.saver);
+    const controls = html(
+      "div",
+      { class: "row" },
+      this.toggle,
+      this.slider,
+      this.clock,
+      this.rate,
+      html("span", { class: "zooms" }, zooms),
+      this.saver,
+    );
     const excuse = !canRender && note("This browser has WebGL turned off, so it cannot draw the robot.");
     this.element = html("div", { class: "player" }, this.canvas, excuse, controls, this.feet);
 
