@@ -31,13 +31,13 @@ WAVES = _waves().ravel()
 
 @cached_kernel
 def _think(tick: int, wiring: Floats, parameters: Floats, sensors: Floats, memory: Floats, targets: Floats) -> None:
-    now = tick * SAMPLES // CONTROL_RATE % SAMPLES
+    waves = WAVES[tick * SAMPLES // CONTROL_RATE % SAMPLES :]
     targets[:] = 0.0
     for row in range(len(wiring)):
-        signal, joint, reach = np.uint32(wiring[row, 0]), np.uint32(wiring[row, 1]), wiring[row, 2]
-        for lane in range(targets.shape[1]):
-            amplitude, start = parameters[2 * signal, lane], parameters[2 * signal + 1, lane]
-            targets[joint, lane] += reach * amplitude * WAVES[np.uint32(start + now)]
+        signal, reach, joint = np.uint32(wiring[row, 0]), wiring[row, 2], targets[np.uint32(wiring[row, 1])]
+        amplitude, start = parameters[2 * signal], parameters[2 * signal + 1]
+        for lane in range(len(joint)):
+            joint[lane] += reach * amplitude[lane] * waves[np.uint32(start[lane])]
 
 
 class PeriodicGait:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evorobo.physics.buoyancy import floating_height
-from evorobo.robot import Array, Box, Capsule, Cylinder, Flat, Mesh, Robot, Rough, Shape, Sphere, Water, World
+from evorobo.robot import Array, Box, Capsule, Cylinder, Flat, Link, Mesh, Robot, Rough, Shape, Sphere, Water, World
 
 POINTS_PER_SIZE = 12  # Uneven ground can poke between a shape's corners, so edges get points this far apart.
 
@@ -53,6 +53,11 @@ def points(shape: Shape, like: Shape, apart: float) -> list[Point]:
             fixed = place(np.multiply(ends, shape.half) * (0.95, 0.95, 1))
             axis = shape.pose.rotation[:, 2] * shape.radius
             return [Point(centre, 0.0, axis) for centre in rims] + [Point(centre, 0.0) for centre in fixed]
+
+
+def link_points(link: Link, like: Link, apart: float) -> list[Point]:
+    pairs = zip(link.shapes, like.shapes, strict=True)
+    return [point for shape, model in pairs for point in points(shape, model, apart)]
 
 
 def _along_edges(mesh: Mesh, apart: float) -> Array:

@@ -133,9 +133,9 @@ class Quaternion(Linear):
 
 
 def sincos(angle: Lanes) -> tuple[Lanes, Lanes]:
-    """Sine and cosine to 1e-5, from Taylor series of the half angle."""
-    half = angle * 0.5 - (angle * (1 / math.tau) + 0.5).floor() * math.pi
-    u = half * half
-    sine = half * (1.0 + u * (-1 / 6 + u * (1 / 120 + u * (-1 / 5040 + u * (1 / 362880)))))
-    cosine = 1.0 + u * (-1 / 2 + u * (1 / 24 + u * (-1 / 720 + u * (1 / 40320 + u * (-1 / 3628800)))))
-    return 2.0 * sine * cosine, cosine * cosine - sine * sine
+    """Sine and cosine to 1e-5, from minimax polynomials over one turn."""
+    turns = angle * (1 / math.tau)
+    turns -= turns.round()
+    u = turns * turns
+    sine = turns * (6.28305573 + u * (-41.3312113 + u * (81.3667732 + u * (-74.4777869 + u * 32.781024))))
+    return sine, 1.0 + u * (-19.7390481 + u * (64.9302455 + u * (-85.2865909 + u * (58.851476 + u * -21.1607195))))

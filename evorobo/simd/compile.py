@@ -12,8 +12,8 @@ from numba.core.caching import FunctionCache
 from numba.core.types.function_type import CompileResultWAP
 from numba.extending import intrinsic
 
-from evorobo.simd.lanes import VECTOR, Lanes, Mask, Table, builder
-from evorobo.simd.rows import Row
+from evorobo.simd.lanes import Lanes, Mask, Table, builder
+from evorobo.simd.rows import Row, stored
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -22,7 +22,7 @@ OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "nogil": True}
 KERNEL_FOLDERS = ("simd", "brains", "physics")
 
 
-def _argument(context: Any, kind: type, numba_type: types.Type, value: ir.Value) -> Row | Table | Lanes:
+def _argument(context: Any, kind: type, numba_type: types.Type, value: ir.Value) -> Any:
     def broadcast(scalar: ir.Value, scalar_type: types.Type) -> Lanes:
         return Lanes.broadcast(context.cast(builder.get(), scalar, scalar_type, types.float32))
 
@@ -34,16 +34,16 @@ def _argument(context: Any, kind: type, numba_type: types.Type, value: ir.Value)
     array = context.make_array(numba_type)(context, builder.get(), value)
     if kind is Table:
         return Table(array.data, broadcast(array.nitems, types.intp))
-    return Lanes(builder.get().load(builder.get().bitcast(array.data, VECTOR.as_pointer()), align=4, typ=VECTOR))
+    return stored(kind, array.data)
 
 
-def traced(function: Callable[..., Mask | None]) -> Callable[..., bool]:
+def traced(function: Callable[..., Mask | None], **constants: Any) -> Callable[..., bool]:
     """Makes straight-line lane arithmetic callable from Numba code.
 
-    Annotations say how arguments arrive: a record as a `Row`, an array as a `Table`, and a scalar or an array of WIDTH
-    values as `Lanes`. No two rows may be the same one.
+    Annotations say how arguments arrive: a record as a `Row`, an array as a `Table`, and a scalar as `Lanes`. An array
+    of WIDTH columns may also arrive as `Lanes` or a vector of them. No two rows may be the same one.
     """
-    kinds = [kind for name, kind in get_type_hints(function).items() if name != "return"]
+    kinds = [kind for name, kind in get_type_hints(function).items() if name not in ("return", *constants)]
 
     def generate(context: Any, emit: ir.IRBuilder, signature: Any, packed: list[ir.Value]) -> ir.Value:
         values = [emit.extract_value(packed[0], i) for i in range(len(kinds))]
@@ -51,11 +51,8 @@ def traced(function: Callable[..., Mask | None]) -> Callable[..., bool]:
         body = ir.Function(emit.module, kind, emit.module.get_unique_name(function.__name__))
         body.linkage = "internal"
         body.attributes.add("alwaysinline")
-        for argument in body.args:
-            if argument.type.is_pointer:
-                argument.add_attribute("noalias")  # Lets results be stored as they are ready, which spares registers.
         builder.set(ir.IRBuilder(body.append_basic_block()))
-        mask = function(*map(partial(_argument, context), kinds, signature.args[0], body.args))
+        mask = function(*map(partial(_argument, context), kinds, signature.args[0], body.args), **constants)
         builder.get().ret(ir.IntType(1)(0) if mask is None else mask.any())
         return emit.call(body, values)
 

@@ -1,13 +1,18 @@
 """The lane number: WIDTH float32 values in one vector register.
 
 Arithmetic on `Lanes` computes nothing. It runs once, while Numba compiles a `traced` function, and each operator
-writes one vector instruction. LLVM maps those to AVX-512, AVX2 or NEON, whichever the processor has.
+stands for one vector instruction. LLVM maps those to AVX-512, AVX2 or NEON, whichever the processor has.
+
+An instruction is written only when a stored result needs it. So few values are alive at once, and few are spilled from
+registers to memory. That matters, as a store costs as much time as two multiplications.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import cached_property
 
 from llvmlite import ir
 from numba.core import cgutils, config
@@ -21,41 +26,60 @@ FLAGS = ("contract", "nsz", "reassoc")  # Allow fused multiply-adds, but keep Na
 builder: ContextVar[ir.IRBuilder] = ContextVar("builder")
 
 
-@dataclass(frozen=True, eq=False)
-class Lanes:
-    value: ir.Value
+@dataclass(eq=False)
+class _Deferred:
+    write: Callable[[], ir.Value]
 
+    @cached_property
+    def value(self) -> ir.Value:
+        return self.write()
+
+
+class Lanes(_Deferred):
     @staticmethod
-    def of(number: Number) -> Lanes:
+    def of(number: Number | ir.Value) -> Lanes:
         if isinstance(number, Lanes):
             return number
-        return ZERO if number == 0 else Lanes(VECTOR([float(number)] * WIDTH))
+        if isinstance(number, ir.Value):
+            return Lanes(lambda: number)
+        return ZERO if number == 0 else ONE if number == 1 else Lanes.of(VECTOR([float(number)] * WIDTH))
 
     @staticmethod
     def broadcast(scalar: ir.Value) -> Lanes:
         first = builder.get().insert_element(VECTOR(ir.Undefined), scalar, INTEGER(0))
-        return Lanes(builder.get().shuffle_vector(first, first, ir.VectorType(INTEGER, WIDTH)(None)))
+        return Lanes.of(builder.get().shuffle_vector(first, first, ir.VectorType(INTEGER, WIDTH)(None)))
 
-    def _arithmetic(self, instruction: str, other: Number) -> Lanes:
-        return Lanes(getattr(builder.get(), instruction)(self.value, Lanes.of(other).value, flags=FLAGS))
+    def _arithmetic(self, instruction: str, other: Lanes) -> Lanes:
+        def write() -> ir.Value:
+            # An instruction can read one operand from memory, but not two.
+            second = other.hold() if isinstance(self, Stored) and isinstance(other, Stored) and not self.held else other
+            return getattr(builder.get(), instruction)(self.value, second.value, flags=FLAGS)
+
+        return Lanes(write)
 
     def _call(self, name: str) -> Lanes:
         kind = ir.FunctionType(VECTOR, [VECTOR])
         function = cgutils.get_or_insert_function(builder.get().module, kind, f"llvm.{name}.v{WIDTH}f32")
-        return Lanes(builder.get().call(function, [self.value]))
+        return Lanes(lambda: builder.get().call(function, [self.value]))
+
+    # LLVM may not drop x * 0 or x - x, as x could be NaN. Dropping them here makes the zeros of a sparse matrix free.
 
     def __add__(self, other: Number) -> Lanes:
-        return self._arithmetic("fadd", other)
+        other = Lanes.of(other)
+        return other if self is ZERO else self if other is ZERO else self._arithmetic("fadd", other)
 
     def __sub__(self, other: Number) -> Lanes:
-        return self._arithmetic("fsub", other)
+        other = Lanes.of(other)
+        return ZERO if self is other else self if other is ZERO else self._arithmetic("fsub", other)
 
     def __mul__(self, other: Number) -> Lanes:
-        # LLVM may not drop x * 0, as x could be NaN. Dropping it here makes the zeros of a sparse matrix free.
-        return ZERO if ZERO in (self, Lanes.of(other)) else self._arithmetic("fmul", other)
+        other = Lanes.of(other)
+        if self is ZERO or other is ONE:
+            return self
+        return other if other is ZERO or self is ONE else self._arithmetic("fmul", other)
 
     def __truediv__(self, other: Number) -> Lanes:
-        return self._arithmetic("fdiv", other)
+        return self._arithmetic("fdiv", Lanes.of(other))
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -73,16 +97,19 @@ class Lanes:
         return self._call("fabs")
 
     def __lt__(self, other: Number) -> Mask:
-        return Mask(builder.get().fcmp_ordered("<", self.value, Lanes.of(other).value))
+        return Mask(lambda: builder.get().fcmp_ordered("<", self.value, Lanes.of(other).value))
 
     def __gt__(self, other: Number) -> Mask:
-        return Lanes.of(other) < self
+        return Lanes.__lt__(Lanes.of(other), self)
 
     def sqrt(self) -> Lanes:
         return self._call("sqrt")
 
     def floor(self) -> Lanes:
         return self._call("floor")
+
+    def round(self) -> Lanes:
+        return self._call("rint")
 
     def min(self, other: Number) -> Lanes:
         """The smaller value; `other` where this one is NaN."""
@@ -96,27 +123,41 @@ class Lanes:
         return self.max(low).min(high)
 
 
+class Stored(Lanes):
+    """A number in memory. Each use reads it again, which is free, unless it is held in a register."""
+
+    held: ir.Value | None = None
+
+    @property
+    def value(self) -> ir.Value:
+        return self.held or self.write()
+
+    def hold(self) -> Stored:
+        self.held = self.value
+        return self
+
+
 Number = Lanes | float
-ZERO = Lanes(VECTOR(None))
+ZERO, ONE = Lanes.of(VECTOR(None)), Lanes.of(VECTOR([1.0] * WIDTH))
 
 
-@dataclass(frozen=True, eq=False)
-class Mask:
+class Mask(_Deferred):
     """A truth value for each lane. Returned from a traced function, it says whether any lane is true."""
 
-    value: ir.Value
-
     def __and__(self, other: Mask) -> Mask:
-        return Mask(builder.get().and_(self.value, other.value))
+        return Mask(lambda: builder.get().and_(self.value, other.value))
 
     def __or__(self, other: Mask) -> Mask:
-        return Mask(builder.get().or_(self.value, other.value))
+        return Mask(lambda: builder.get().or_(self.value, other.value))
+
+    def __invert__(self) -> Mask:
+        return Mask(lambda: builder.get().not_(self.value))
 
     def __bool__(self) -> bool:
         raise TypeError("lanes cannot branch: use select")
 
     def select(self, if_true: Number, if_false: Number = 0.0) -> Lanes:
-        return Lanes(builder.get().select(self.value, Lanes.of(if_true).value, Lanes.of(if_false).value))
+        return Lanes(lambda: builder.get().select(self.value, Lanes.of(if_true).value, Lanes.of(if_false).value))
 
     def any(self) -> ir.Value:
         bits = ir.IntType(WIDTH)
@@ -138,4 +179,4 @@ class Table:
         for lane in map(INTEGER, range(WIDTH)):
             address = emit.gep(self.data, [emit.extract_element(indices, lane)])
             values = emit.insert_element(values, emit.load(address), lane)
-        return Lanes(values)
+        return Lanes.of(values)

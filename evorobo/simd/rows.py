@@ -5,14 +5,14 @@ A `Row` subclass lists its fields as annotations. To NumPy it is a structured dt
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, ClassVar, get_type_hints
 
 import numpy as np
 from llvmlite import ir
 from numpy.typing import NDArray
 
-from evorobo.simd.lanes import INTEGER, VECTOR, WIDTH, Lanes, builder
+from evorobo.simd.lanes import INTEGER, VECTOR, WIDTH, Lanes, Stored, builder
 
 VECTOR_BYTES = 4 * WIDTH
 Rows = NDArray[Any]
@@ -37,6 +37,20 @@ def _flatten(value: Any) -> list[Lanes]:
     return [number for part in value for number in _flatten(part)]
 
 
+def _load(pointer: ir.Value, place: int) -> ir.Value:
+    return builder.get().load(_address(pointer, place), align=4, typ=VECTOR)
+
+
+def _address(pointer: ir.Value, place: int) -> ir.Value:
+    first = builder.get().bitcast(pointer, VECTOR.as_pointer())
+    return builder.get().gep(first, [INTEGER(place)], source_etype=VECTOR)
+
+
+def stored(kind: type, pointer: ir.Value) -> Any:
+    """The number, vector or matrix that starts at this address."""
+    return _assemble(kind, (Stored(partial(_load, pointer, place)) for place in range(_count(kind))))
+
+
 class Row:
     dtype: ClassVar[np.dtype[np.void]]
     kinds: ClassVar[dict[str, type]]
@@ -54,20 +68,25 @@ class Row:
         return raw[skip : skip + size].view(cls.dtype).reshape(shape)
 
     def __init__(self, pointer: ir.Value) -> None:
-        vars(self)["pointer"] = builder.get().bitcast(pointer, VECTOR.as_pointer())
+        vars(self).update(pointer=pointer, read=[])
 
-    def _addresses(self, name: str) -> list[ir.Value]:
+    def _places(self, name: str) -> range:
         assert self.dtype.fields
         first = self.dtype.fields[name][1] // VECTOR_BYTES
-        indices = range(first, first + _count(self.kinds[name]))
-        return [builder.get().gep(vars(self)["pointer"], [INTEGER(i)], source_etype=VECTOR) for i in indices]
+        return range(first, first + _count(self.kinds[name]))
 
     if not TYPE_CHECKING:  # Hidden, so that a type checker still catches a misspelt field.
 
         def __getattr__(self, name: str) -> Any:
-            loads = (Lanes(builder.get().load(address, align=4, typ=VECTOR)) for address in self._addresses(name))
-            return _assemble(self.kinds[name], loads)
+            numbers = {place: Stored(partial(_load, self.pointer, place)) for place in self._places(name)}
+            self.read.extend(numbers.items())
+            return _assemble(self.kinds[name], iter(numbers.values()))
 
         def __setattr__(self, name: str, value: Any) -> None:
-            for address, number in zip(self._addresses(name), _flatten(value), strict=True):
-                builder.get().store(number.value, address, align=4)
+            for place, number in zip(self._places(name), _flatten(value), strict=True):
+                result = number.value
+                for earlier in (each for at, each in self.read if at == place):
+                    earlier.hold()  # What was read before keeps its value.
+                # No instruction. It keeps LLVM from loading far ahead, and from masked stores, which are slow on AMD.
+                builder.get().fence("seq_cst", "singlethread")
+                builder.get().store(result, _address(self.pointer, place), align=4)

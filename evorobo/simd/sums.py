@@ -20,7 +20,7 @@ class _Rows:
         return self.emit.gep(self.first, [self.count.type(row) if isinstance(row, int) else row], source_etype=VECTOR)
 
     def __getitem__(self, row: ir.Value | int) -> Lanes:
-        return Lanes(self.emit.load(self._at(row), align=4, typ=VECTOR))
+        return Lanes.of(self.emit.load(self._at(row), align=4, typ=VECTOR))
 
     def __setitem__(self, row: ir.Value | int, lanes: Lanes) -> None:
         self.emit.store(lanes.value, self._at(row), align=4)
@@ -42,7 +42,7 @@ def add_products(_: Any, total: Any, weights: Any, signals: Any) -> Any:
             emit.store(
                 emit.fadd(emit.load(running), emit.fmul(weights[loop.index].value, signals[loop.index].value)), running
             )
-        total[0] = Lanes(emit.load(running))
+        total[0] = Lanes.of(emit.load(running))
 
     return types.void(total, weights, signals), generate
 

@@ -20,9 +20,14 @@ def random_tree(rng, count):
     for i in range(count):
         pose = Pose(vector(rng.uniform(-0.2, 0.2, 3)), vector(rng.uniform(-3, 3, 3)))
         squares, mass = rng.uniform(0.02, 0.2, 3) ** 2, rng.uniform(0.05, 3)
+        squares[1] = rng.choice(squares)  # Often a rod or a disc.
         inertia = Inertia.of(mass, (0, 0, 0), np.diag(mass * (squares.sum() - squares))).moved(pose)
         origin = Pose(vector(rng.uniform(-0.3, 0.3, 3)), vector(rng.uniform(-3, 3, 3)))
         axis = vector(Rotation.random(rng=rng).apply((0, 0, 1)))
+        if rng.random() < 0.5:  # Square to its parent, which takes a shorter way through the engine.
+            axis = vector(rng.choice((-1.0, 1.0)) * np.eye(3)[rng.integers(3)])
+            turn = Rotation.create_group("O")[rng.integers(24)] * Rotation.from_rotvec(np.multiply(axis, rng.normal()))
+            origin = Pose.from_matrix(origin.xyz, turn.as_matrix())
         joint = Joint(f"joint{i}", origin, axis, LIMP, rotor_inertia=rng.choice([0.0, 0.02]))
         path = path[: rng.integers(2, len(path) + 1)] if i else path
         links.append(Link(f"link{i}", inertia, (), path[-1], joint if i else None))
@@ -45,7 +50,7 @@ def test_accelerations_match(seed, count, slope):
     expected = np.array([*turn.apply(state.qacc[3:6].copy()), *state.qacc[:3], *state.qacc[6:]])
 
     engine = LaneEngine(robot, world, rate=CONTROL_RATE)  # So that one tick is one step.
-    blocks = build_blocks([robot], [world], CONTROL_RATE, clearance=10)
+    blocks = build_blocks(engine.tree, [robot], [world], CONTROL_RATE, clearance=10)
     blocks.body["orientation"][0, 0] = turn.as_quat()[:, None]
     blocks.links["velocity"][0, 0] = np.r_[spin, velocity][:, None]
     blocks.links["angle"][0, 1:, 0], blocks.links["speed"][0, 1:, 0] = angles[:, None], speeds[:, None]

@@ -4,22 +4,41 @@ A damper can be folded into a link's inertia, so the step is stable with no cons
 with a dashpot. Friction is a damper whose strength is set anew each step, so that its force comes out near the cone.
 """
 
-from evorobo.physics.lanes.data import Body, Link, Load, Point
+from evorobo.physics.lanes.data import FLAT, Block, Body, Link, Load, Point, Scratch, Tree
 from evorobo.physics.lanes.spatial import Inertia, Wrench
-from evorobo.simd import Lanes, Mask, Vec3, traced
+from evorobo.physics.lanes.terrain import UP, measure
+from evorobo.simd import Lanes, Mask, Vec3, inline, traced
 
 FIRST_LOAD = 0.55  # A landing point has no load to go by. Its spring's is taken, up to this share of the weight.
 FASTEST_ESCAPE = 0.2  # m/s. A point that got deep into the ground is eased out, not thrown.
 REPAID, MOST_REPAID = 0.55, 0.7  # Of the last step's excess friction, and of this step's cone.
 
 
-def _friction(point: Point, sliding: Vec3, cone: Lanes, slip_speed: Lanes) -> None:
+def _press(point: Point, link: Link, body: Body, normal: Vec3) -> Mask:
+    """Sets the normal force of a point that would end the step under the ground, and its friction cone."""
+    dt, depth = body.dt, point.depth
+    velocity = link.velocity.at(point.arm)
+    rising = velocity.dot(normal)
+    point.sliding, ahead = velocity - normal * rising, depth - dt * rising
+    # A resting point stays in contact unless it would outrun a step of free fall. Else a light limb would chatter.
+    on = (ahead > (point.load > 0.0).select(body.gravity.dot(normal) * dt * dt)).select(point.near)
+    damping = body.damping.max(body.stiffness * depth * (1 / FASTEST_ESCAPE))
+    dashpot = on * (body.stiffness * dt + (depth > 0.0).select(damping))
+    point.push, point.dashpot = on * body.stiffness * depth - dashpot * rising, dashpot
+    point.cone = on * body.friction * point.load.max((body.stiffness * ahead).min(FIRST_LOAD * body.weight))
+    point.load *= on  # A point that lands in no lane is not weighed.
+    return on > 0.0
+
+
+@traced
+def _rub(point: Point, body: Body) -> None:
     """Sets `grip` and `drag`, for a force of grip - drag * velocity.
 
     A damper set for the present speed grips too hard on a point that is speeding up. So it is set for the speed that is
     expected next, and what it still gave in excess is taken from the next step. A point that sticks also keeps its last
     force, and so does not creep.
     """
+    sliding, cone, slip_speed = point.sliding, point.cone, body.slip_speed
     was_down, speed = point.load > 0.0, sliding.norm()
     expected = speed + was_down.select((speed - point.speed).max(0.0))
     last = point.grip - sliding * point.drag
@@ -30,44 +49,55 @@ def _friction(point: Point, sliding: Vec3, cone: Lanes, slip_speed: Lanes) -> No
     point.drag, point.speed = cone / expected.max(slip_speed), speed
 
 
-def _lands(point: Point, link: Link, body: Body) -> Mask:
-    """A resting point stays in contact unless it would outrun a step of free fall. Else a light limb would chatter."""
-    dt, normal = body.dt, point.normal
-    ahead = point.depth - dt * link.velocity.at(point.arm).dot(normal)
-    return (ahead > (point.load > 0.0).select(body.gravity.dot(normal) * dt * dt)) & (point.near > 0.0)
+def _bear(point: Point, body: Body, load: Load, normal: Vec3) -> None:
+    dt, arm, drag = body.dt, point.arm, point.drag
+    line, force = Wrench.of(normal, arm), normal * point.push + point.grip - point.sliding * drag
+    inertia = Inertia.point(dt * drag, arm) + Inertia.outer(line, line * (dt * (point.dashpot - drag)))
+    load.add(inertia, Wrench.of(-force, arm))
 
 
-lands = traced(_lands)
-
-
-@traced
-def hover(point: Point) -> None:
-    """All that `press` would do to a point that lands in no lane."""
-    point.push = point.dashpot = Lanes.of(0.0)
-
-
-@traced
-def press(point: Point, link: Link, body: Body, load: Load) -> None:
-    """Adds a point's contact to its link's load, if it would end the step under the ground."""
-    dt, arm, normal, depth = body.dt, point.arm, point.normal, point.depth
-    velocity = link.velocity.at(arm)
-    rising = velocity.dot(normal)
-    sliding, ahead = velocity - normal * rising, depth - dt * rising
-    on = _lands(point, link, body).select(1.0)
-    damping = body.damping.max(body.stiffness * depth * (1 / FASTEST_ESCAPE))
-    dashpot = on * (body.stiffness * dt + (depth > 0.0).select(damping))
-    point.push, point.dashpot = on * body.stiffness * depth - dashpot * rising, dashpot
-    carried = point.load.max((body.stiffness * ahead).min(FIRST_LOAD * body.weight))
-    _friction(point, sliding, on * body.friction * carried, body.slip_speed)
-    load.wrench += Wrench.of(normal * point.push + point.grip - sliding * point.drag, arm)
-    line = Wrench.of(normal, arm)
-    load.inertia += Inertia.point(dt * point.drag, arm) + Inertia.outer(line, line * (dt * (dashpot - point.drag)))
-
-
-@traced
-def weigh(point: Point, link: Link, body: Body) -> None:
+def _weigh(point: Point, link: Link, body: Body, normal: Vec3) -> None:
     """The normal force that the step turned out to need."""
-    point.load = (point.push - point.dashpot * body.dt * link.acceleration.at(point.arm).dot(point.normal)).max(0.0)
+    point.load = (point.push - point.dashpot * body.dt * link.acceleration.at(point.arm).dot(normal)).max(0.0)
+
+
+# On flat ground most of the arithmetic is on zeros, and vanishes.
+_press_flat, _bear_flat, _weigh_flat = (traced(stage, normal=UP) for stage in (_press, _bear, _weigh))
+_press_any, _bear_any, _weigh_any = map(traced, (_press, _bear, _weigh))
+
+
+@inline
+def find_contacts(tree: Tree, block: Block, scratch: Scratch, near: int) -> int:
+    """Lists which of so many near points touch the ground in any lane, and returns how many do."""
+    body, count = block.body[0], 0
+    scratch.contacts[:] = 0
+    for k in scratch.near[:near]:
+        point, link = block.points[k], block.links[tree.owner[k]]
+        measure(tree, block, tree.owner[k], k)
+        lands = _press_flat(point, link, body) if tree.terrain == FLAT else _press_any(point, link, body, point.normal)
+        scratch.touching[count] = k
+        scratch.contacts[tree.owner[k]] += lands
+        count += lands
+    for k in scratch.touching[:count]:
+        _rub(block.points[k], body)
+    return count
+
+
+@inline
+def bear(tree: Tree, point: Point, body: Body, load: Load) -> None:
+    """Adds a contact to its link's load."""
+    if tree.terrain == FLAT:
+        _bear_flat(point, body, load)
+    else:
+        _bear_any(point, body, load, point.normal)
+
+
+@inline
+def weigh(tree: Tree, point: Point, link: Link, body: Body) -> None:
+    if tree.terrain == FLAT:
+        _weigh_flat(point, link, body)
+    else:
+        _weigh_any(point, link, body, point.normal)
 
 
 @traced

@@ -11,6 +11,7 @@ from evorobo.simd import Lanes, Mat3, Quaternion, Row, Rows, Vec3
 
 Integers = NDArray[np.uint32]  # Unsigned, so that Numba does not test for negative indices.
 FLAT, STEPS, ROUGH, WATER = range(4)
+SKEW = 3
 
 
 class Body(Row):
@@ -42,45 +43,60 @@ class Body(Row):
 class Link(Row):
     """A link and the joint that moves it. The link's own z axis is the joint's axis."""
 
-    offset: Vec3  # The joint's place, and its x and y axes, in the parent's frame.
-    joint_x: Vec3
-    joint_y: Vec3
+    offset: Vec3  # The joint's place in the parent's frame.
+    phase: Lanes  # If it lies along one of the parent's axes: how far it is turned about that at angle zero,
+    sense: Lanes  # and 1 if it points the same way, else -1.
     mass: Lanes
     centre: Vec3
-    moment: Lanes  # The inertia tensor is moment * 1 + a a^T + b b^T, which is cheaper to rotate than a matrix.
-    moment_a: Vec3
-    moment_b: Vec3
-    free: Lanes  # 0 for a locked joint or a lost link, else 1.
+    moment: Lanes  # The inertia tensor is moment * 1 - long long^T + flat flat^T, which is cheap to rotate.
+    long_axis: Vec3
     max_torque: Lanes
     max_speed: Lanes
     gain: Lanes
     damping: Lanes
-    rotor: Lanes
+    rotor: Lanes  # Infinite for a locked joint or a lost link.
     lower: Lanes
     upper: Lanes
 
     target: Lanes
     angle: Lanes
     speed: Lanes
+    sine: Lanes
+    cosine: Lanes
     rotation: Mat3
     position: Vec3  # From the torso, in world axes, so precision does not fade with distance walked.
-    arm: Vec3  # From the parent.
+    sweep: Vec3  # The linear part of `axis`.
     velocity: Motion
-    drift: Motion  # The acceleration if neither the torso nor any joint accelerated.
+    drift: Motion  # The acceleration, less gravity's, if neither the torso nor any joint accelerated.
     acceleration: Motion  # What the step adds to that.
-    unhindered: Lanes  # The joint's acceleration if its parent had none,
-    reaction: Wrench  # and how the parent's acceleration takes from it.
     torque: Lanes  # The servo's torque at the present speed (after the step: its final torque),
     softening: Lanes  # and how the joint's acceleration takes from it.
+    line: Wrench  # What a unit acceleration of the joint takes,
+    pivot: Lanes  # the inertia that the joint feels,
+    effort: Lanes  # and all the torque on it if its parent did not accelerate.
+
+    # Most steps of most links need none of these, so they stay out of the processor's cache.
+    joint_x: Vec3  # The axes of a skew joint, in the parent's frame.
+    joint_y: Vec3
+    flat_axis: Vec3  # Zero for a rod.
+    reach: Lanes  # The most of any of its points, from its origin.
     on_ground: Lanes
+
+    @property
+    def axis(self) -> Motion:
+        """The motion that a unit speed of the joint adds."""
+        return Motion(self.rotation.z, self.sweep)
 
 
 class Load(Row):
-    """A link with its contacts and descendants, as its joint feels it."""
+    """Links with their contacts, as the joint that carries them feels them."""
 
     inertia: Inertia
-    wrench: Wrench
-    line: Wrench  # What a unit acceleration of the joint takes.
+    wrench: Wrench  # What it takes to keep them drifting.
+
+    def add(self, inertia: Inertia, wrench: Wrench) -> None:
+        self.wrench += wrench
+        self.inertia += inertia
 
 
 class Point(Row):
@@ -92,13 +108,15 @@ class Point(Row):
     reach: Lanes  # How far below its centre the point could get within a tick, by the link's turning alone.
 
     near: Lanes
-    arm: Vec3  # From the link's origin to the point of contact.
+    arm: Vec3  # From the torso's origin to the point of contact.
     normal: Vec3
     depth: Lanes
     push: Lanes  # The normal force at the present velocity,
     dashpot: Lanes  # and how a faster rise takes from it.
     load: Lanes  # The normal force in the last step.
-    speed: Lanes  # Of sliding.
+    cone: Lanes  # The most that friction may give.
+    sliding: Vec3
+    speed: Lanes  # Of sliding, in the last step.
     grip: Vec3
     drag: Lanes
 
@@ -125,12 +143,18 @@ class Hull(Row):
 
 
 class Tree(NamedTuple):
-    """What all lanes share. Link i owns the points from first_point[i] to first_point[i + 1], and hulls likewise."""
+    """What all lanes share. Link i has the points from first_point[i] to first_point[i + 1], and so for the others."""
 
     parent: Integers
-    deepest_first: Integers  # All links but the torso. Neighbours in this order seldom wait for each other.
+    children: Integers
+    first_child: Integers
+    chain: Integers  # A first child is in its parent's. Any other starts one.
+    deepest_first: Integers  # Neighbours in this order seldom wait for each other. The torso is last.
     first_level: Integers  # Where each depth starts in it.
+    along: Integers  # Which of its parent's axes a link's joint lies along, or SKEW.
+    is_flat: Integers
     first_point: Integers
+    owner: Integers  # Each point's link.
     is_rim: Integers
     first_hull: Integers
     pairs: Integers  # Rows of two hulls, and whether they are on different legs.
@@ -154,6 +178,7 @@ KINDS = Body, Link, Point, Hull
 
 
 class Scratch(NamedTuple):
-    loads: Rows  # One for each link.
-    near: Integers  # The points that are near the ground in any lane,
-    first_near: Integers  # and where each link's start among them.
+    loads: Rows  # One for each chain.
+    near: Integers  # The points that are near the ground in any lane, in the order of the inward pass;
+    touching: Integers  # those that touch it in this step;
+    contacts: Integers  # and how many of them each link has.

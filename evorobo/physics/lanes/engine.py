@@ -11,9 +11,10 @@ from evorobo.brains import THINK_SIGNATURE, Brain, Floats
 from evorobo.physics.control import joint_ranges, landmarks, sensor_count
 from evorobo.physics.engine import Engine, Episode, Stepper
 from evorobo.physics.lanes import data
-from evorobo.physics.lanes.build import build_blocks, build_scratch, build_tree, in_lanes
+from evorobo.physics.lanes.build import build_blocks, in_lanes
 from evorobo.physics.lanes.kernel import Advance, Mind, run_episodes, step_blocks
 from evorobo.physics.lanes.tick import advance
+from evorobo.physics.lanes.tree import build_scratch, build_tree
 from evorobo.physics.rollout import frame_size
 from evorobo.robot import Array
 from evorobo.simd import WIDTH, pointer
@@ -25,11 +26,11 @@ class LaneEngine(Engine):
     threadsafe = True
     batch_size = 1000
     block_size = WIDTH
-    chunk_size = 128
+    chunk_size = 256
 
     @cached_property
     def tree(self) -> data.Tree:
-        return build_tree(self.robot, self.worlds[0], self.rate)
+        return build_tree(self.robots, self.worlds[0], self.rate)
 
     @cached_property
     def ranges(self) -> Floats:
@@ -38,7 +39,7 @@ class LaneEngine(Engine):
     @cached_property
     def starts(self) -> data.Block:
         """The robots at rest, as every episode finds them."""
-        blocks = build_blocks(self.robots, self.worlds, self.rate, self.clearance)
+        blocks = build_blocks(self.tree, self.robots, self.worlds, self.rate, self.clearance)
         self.move(blocks, self.ranges[:, 0].copy(), self.settle_ticks)
         blocks.body["energy"] = 0
         return blocks

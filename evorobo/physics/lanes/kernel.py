@@ -49,8 +49,7 @@ def step_blocks(
         kinematics(tree, block)
         for tick in range(ticks):
             advance(tree, block, scratch, angles[b], tick)
-        for lane in range(WIDTH):
-            report(tree, block, lane, frames[b * WIDTH + lane])
+        report(tree, block, frames[b * WIDTH :])
 
 
 @inline
@@ -81,8 +80,7 @@ def run_episodes(
         _restart(block, _select(starts, start))
         mind.memory[:] = mind.targets[:] = 0.0
         for tick in range(frames.shape[1]):
-            for lane in range(WIDTH):
-                report(tree, block, lane, frames[first + lane, tick])
+            report(tree, block, frames[first:, tick])
             if tick == frames.shape[1] - 1:
                 break
             for lane in range(WIDTH if mind.senses else 0):

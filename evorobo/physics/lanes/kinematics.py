@@ -1,28 +1,44 @@
 """Outward from the torso: where each link is and how it moves."""
 
-from evorobo.physics.lanes.data import Block, Body, Link, Tree
+from evorobo.physics.lanes.data import SKEW, Block, Body, Link, Tree
 from evorobo.physics.lanes.spatial import Motion
-from evorobo.simd import Mat3, inline, sincos, traced
+from evorobo.simd import Mat3, Vec3, inline, sincos, traced
 
 
 @traced
 def _place_torso(body: Body, torso: Link) -> None:
     torso.rotation = body.orientation.matrix()
+    torso.drift = Motion(Vec3(), torso.velocity.linear.cross(torso.velocity.angular) - body.gravity)
 
 
 @traced
-def _place(link: Link, parent: Link) -> None:
-    frame = parent.rotation
-    x, y, arm = frame @ link.joint_x, frame @ link.joint_y, frame @ link.offset
-    axis = x.cross(y)
-    sine, cosine = sincos(link.angle)
+def _turn(link: Link) -> None:
+    link.sine, link.cosine = sincos(link.angle + link.phase)
+
+
+def _place(link: Link, parent: Link, axes: Mat3) -> None:
+    """`axes` are the joint's, before it turns."""
+    (x, y, axis), sine, cosine = axes, link.sine, link.cosine
+    position = parent.position + parent.rotation @ link.offset
+    link.position = position
     link.rotation = Mat3(x * cosine + y * sine, y * cosine - x * sine, axis)
-    link.arm = arm
-    link.position = parent.position + arm
-    spin, turning = parent.velocity.angular, axis * link.speed
-    swing = spin.cross(arm)
-    link.velocity = Motion(spin + turning, parent.velocity.linear + swing)
-    link.drift = Motion(parent.drift.angular + spin.cross(turning), parent.drift.at(arm) + spin.cross(swing))
+    sweep = position.cross(axis)
+    link.sweep = sweep
+    turning = Motion(axis, sweep) * link.speed
+    link.velocity = parent.velocity + turning
+    link.drift = parent.drift + parent.velocity.cross(turning)
+
+
+@traced
+def _place_skew(link: Link, parent: Link) -> None:
+    x, y = parent.rotation @ link.joint_x, parent.rotation @ link.joint_y
+    _place(link, parent, Mat3(x, y, x.cross(y)))
+
+
+@traced
+def _place_square(link: Link, parent: Link, x: Vec3, y: Vec3, z: Vec3) -> None:
+    """Most joints lie along one of their parent's axes, which spares a product of matrices."""
+    _place(link, parent, Mat3(x, y * link.sense, z * link.sense))
 
 
 @inline
@@ -30,4 +46,11 @@ def kinematics(tree: Tree, block: Block) -> None:
     links = block.links
     _place_torso(block.body[0], links[0])
     for i in range(1, len(links)):
-        _place(links[i], links[tree.parent[i]])
+        _turn(links[i])
+    for i in tree.deepest_first[-2::-1]:
+        link, parent = links[i], links[tree.parent[i]]
+        if tree.along[i] == SKEW:
+            _place_skew(link, parent)
+        else:
+            axes, z = parent.rotation, 3 * tree.along[i]
+            _place_square(link, parent, axes[z + 3 if z < 6 else 0 :], axes[z - 3 if z else 6 :], axes[z:])

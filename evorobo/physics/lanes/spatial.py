@@ -1,4 +1,7 @@
-"""Six-dimensional quantities (Featherstone), in world axes, each about its own link's origin."""
+"""Six-dimensional quantities (Featherstone), in world axes.
+
+All are about one point, where the torso's origin is at that moment. So they pass from link to link unchanged.
+"""
 
 from __future__ import annotations
 
@@ -18,11 +21,16 @@ class Motion(Linear):
     def at(self, arm: Vec3) -> Vec3:
         return self.linear + self.angular.cross(arm)
 
+    def cross(self, other: Motion) -> Motion:
+        """How fast `other` changes when it is carried along at this velocity."""
+        linear = self.angular.cross(other.linear) + self.linear.cross(other.angular)
+        return Motion(self.angular.cross(other.angular), linear)
+
 
 @dataclass(frozen=True)
 class Wrench(Linear):
     torque: Vec3
-    force: Vec3
+    force: Vec3 = Vec3()
 
     @staticmethod
     def of(force: Vec3, arm: Vec3) -> Wrench:
@@ -31,18 +39,14 @@ class Wrench(Linear):
     def dot(self, motion: Motion) -> Lanes:
         return self.torque.dot(motion.angular) + self.force.dot(motion.linear)
 
-    def shifted(self, arm: Vec3) -> Wrench:
-        """About an origin from which the present one lies at `arm`."""
-        return Wrench(self.torque + arm.cross(self.force), self.force)
-
 
 @dataclass(frozen=True)
 class Inertia(Linear):
     """torque = angular @ a.angular + coupling @ a.linear;  force = coupling^T @ a.angular + linear @ a.linear."""
 
     angular: Sym3
-    coupling: Mat3
-    linear: Sym3
+    coupling: Mat3 = Mat3(Vec3(), Vec3(), Vec3())
+    linear: Sym3 = Sym3.scalar(Lanes.of(0.0))
 
     @staticmethod
     def point(mass: Lanes, arm: Vec3) -> Inertia:
@@ -59,15 +63,9 @@ class Inertia(Linear):
             Mat3.outer(weighted.force, line.force).upper(),
         )
 
-    def about(self, axis: Vec3) -> Wrench:
-        """The wrench that a unit angular acceleration about this axis takes."""
-        return Wrench(self.angular @ axis, self.coupling.transposed() @ axis)
-
-    def shifted(self, arm: Vec3) -> Inertia:
-        skew = Mat3.skew(arm)
-        coupling = self.coupling + skew.times(self.linear.full())
-        angular = self.angular - self.coupling.times(skew).upper() + skew.times(coupling.transposed()).upper()
-        return Inertia(angular, coupling, self.linear)
+    def __matmul__(self, motion: Motion) -> Wrench:
+        torque = self.angular @ motion.angular + self.coupling @ motion.linear
+        return Wrench(torque, self.coupling.transposed() @ motion.angular + self.linear @ motion.linear)
 
     def solve(self, wrench: Wrench) -> Motion:
         """The acceleration that a wrench gives a free body, by a Schur complement."""

@@ -9,7 +9,7 @@ UP = Vec3(z=Lanes.of(1.0))
 
 @traced
 def _place(point: Point, link: Link) -> None:
-    point.arm = link.rotation @ point.centre
+    point.arm = link.position + link.rotation @ point.centre
 
 
 @traced
@@ -29,13 +29,13 @@ def _meet(point: Point, normal: Vec3, distance: Lanes) -> None:
 
 @traced
 def _on_flat(point: Point, link: Link, body: Body) -> None:
-    _meet(point, UP, body.position.z + link.position.z + point.arm.z)
+    _meet(point, UP, body.position.z + point.arm.z)
 
 
 @traced
 def _on_steps(point: Point, link: Link, body: Body) -> None:
     """The nearer of the tread below the closest riser, and the block that this riser fronts."""
-    at = body.position + link.position + point.arm
+    at = body.position + point.arm
     start, run, rise = body.stairs
     index = ((at.x - start) / run + 0.5).floor().clip(0.0, body.stair_count - 1.0)
     before, above = start + index * run - at.x, at.z - (index + 1.0) * rise
@@ -51,7 +51,7 @@ def _on_steps(point: Point, link: Link, body: Body) -> None:
 @traced
 def _on_rough(point: Point, link: Link, body: Body, heights: Table) -> None:
     """The plane of the triangle under the point."""
-    at = body.position + link.position + point.arm
+    at = body.position + point.arm
     per_metre = 1.0 / body.cell
     x, y = at.x * per_metre, at.y * per_metre
     column, row = (cell.floor() - (cell.floor() * (1 / TILE)).floor() * TILE for cell in (x, y))
@@ -85,7 +85,7 @@ def measure(tree: Tree, block: Block, i: int, k: int) -> None:
 def _is_low(point: Point, link: Link, body: Body, seconds: Lanes) -> Mask:
     """A quick first test, by height alone."""
     height = body.position.z + link.position.z + (link.rotation @ point.centre).z
-    low = height + 2.0 * seconds * link.velocity.linear.z.min(0.0) < body.ceiling + point.reach
+    low = height + 2.0 * seconds * link.velocity.at(link.position).z.min(0.0) < body.ceiling + point.reach
     # Each lane keeps its own verdict, so its result cannot depend on which points its lane-mates have near.
     point.near, point.load = low.select(1.0), low.select(point.load)
     return low
@@ -99,14 +99,23 @@ def _is_near(point: Point, link: Link, body: Body, seconds: Lanes) -> Mask:
     return near
 
 
+@traced
+def _may_be_low(link: Link, body: Body, seconds: Lanes) -> Mask:
+    """Whether `_is_low` could hold for any of the link's points, or has a load to clear."""
+    lowest = body.position.z + link.position.z + 2.0 * seconds * link.velocity.at(link.position).z.min(0.0)
+    return (lowest < body.ceiling + link.reach) | (link.on_ground > 0.0)
+
+
 @inline
-def find_near(tree: Tree, block: Block, scratch: Scratch, seconds: float) -> None:
-    """Lists the points that could reach the ground within this time. Steps then skip all the others."""
-    count = 0
-    for i in range(len(block.links)):
+def find_near(tree: Tree, block: Block, scratch: Scratch, seconds: float) -> int:
+    """Lists the points that could reach the ground within this time, and counts them. Steps skip all the others."""
+    body, count = block.body[0], 0
+    for i in tree.deepest_first:
+        if not _may_be_low(block.links[i], body, seconds):
+            continue
         for k in range(tree.first_point[i], tree.first_point[i + 1]):
-            if _is_low(block.points[k], block.links[i], block.body[0], seconds):
+            if _is_low(block.points[k], block.links[i], body, seconds):
                 measure(tree, block, i, k)
                 scratch.near[count] = k
-                count += _is_near(block.points[k], block.links[i], block.body[0], seconds)
-        scratch.first_near[i + 1] = count
+                count += _is_near(block.points[k], block.links[i], body, seconds)
+    return count

@@ -13,9 +13,9 @@ def _resistance(axes: Mat3, velocity: Vec3, drag: Vec3, per_inertia: Lanes) -> V
 
 @traced
 def immerse(hull: Hull, link: Link, body: Body, load: Load) -> None:
-    arm, axes, half = link.rotation @ hull.centre, link.rotation.times(hull.axes), hull.half
+    arm, axes, half = link.position + link.rotation @ hull.centre, link.rotation.times(hull.axes), hull.half
     extent = abs(axes.x.z) * half.x + abs(axes.y.z) * half.y + abs(axes.z.z) * half.z
-    wet = (0.5 - 0.5 * (body.position.z + link.position.z + arm.z) / extent).clip(0.0, 1.0)
+    wet = (0.5 - 0.5 * (body.position.z + arm.z) / extent).clip(0.0, 1.0)
     force = _resistance(axes, link.velocity.at(arm), hull.drag * wet, body.dt / hull.mass)
     torque = _resistance(axes, link.velocity.angular, hull.turning_drag * wet, body.dt / hull.moment)
-    load.wrench += Wrench(torque, force - body.gravity * (hull.displaced * wet)).shifted(arm)
+    load.wrench -= Wrench(torque) + Wrench.of(force - body.gravity * (hull.displaced * wet), arm)
