@@ -48,6 +48,10 @@ class Settings(BaseModel):
                 raise unknown("key", key, cls.model_fields)
         return values
 
+    def completed(self, **defaults: object) -> Self:
+        """With these values for the settings that are None."""
+        return self.model_copy(update={key: value for key, value in defaults.items() if getattr(self, key) is None})
+
     @classmethod
     def parse(cls, values: Mapping[str, Any], source: object = "") -> Self:
         try:

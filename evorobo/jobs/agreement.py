@@ -10,7 +10,7 @@ from evorobo.jobs.base import Job
 from evorobo.jobs.confirmation import Confirmation, real_distances
 from evorobo.jobs.repertoire import RepertoireJob
 from evorobo.jobs.runner import Runner
-from evorobo.physics import BulletEngine, LaneEngine
+from evorobo.physics import BulletEngine
 from evorobo.robot import Flat, Rough, World, load_robot
 from evorobo.robot.random_bodies import random_body
 from evorobo.settings import Count
@@ -63,7 +63,7 @@ class AgreementJob(Job):
         settings = {"evaluations": budget, "batch_size": budget // GENERATIONS, "challenges": self.challenges}
         job = RepertoireJob.parse(settings | {"world": world, "seed": seed}).fitted(robot)
         algorithm = job.algorithm(robot)
-        for _ in job.generations(algorithm, job.task(LaneEngine(robot, world), challenged=True)):
+        for _ in job.generations(algorithm, job.search_task(robot)):
             pass
         elites = algorithm.archive.elites()
         usual, finer = (job.task(BulletEngine(robot, world, rate=n * BulletEngine.usual_rate)) for n in (1, 2))

@@ -14,12 +14,13 @@ from evorobo.brains.embodied import Embodied, Ports
 from evorobo.encodings.networks import Ctrnn, FeedForward, Hebbian
 from evorobo.jobs.bench_cluster import coordination
 from evorobo.jobs.peers import RATE, TunedBullet, TunedMujoco
-from evorobo.jobs.repertoire import RepertoireJob, warm_up
+from evorobo.jobs.repertoire import RepertoireJob
 from evorobo.jobs.runner import Runner
 from evorobo.physics import BulletEngine, Episode, LaneEngine
 from evorobo.physics.commands import gait_angles
 from evorobo.robot import Robot, load_robot
 from evorobo.robot.random_bodies import random_body
+from evorobo.search.loop import warm_up
 from evorobo.settings import Count, Settings
 from evorobo.store import Summary
 from evorobo.tasks import distance
@@ -41,12 +42,12 @@ class Bench(Settings):
         BulletEngine.require()
         robot = load_robot(self.robot)
         job = RepertoireJob(evaluations=self.evaluations, seed=self.seed).fitted(robot)
-        algorithm, task = job.algorithm(robot), job.task(LaneEngine(robot), challenged=True)
-        contestants = self._contestants(robot)
+        algorithm, task = job.algorithm(robot), job.search_task(robot)
+        contestants = self._contestants(robot, task.engines[0].rate)
         times: dict[str, list[float]] = {name: [] for name in contestants}
         search_seconds, batches = 0.0, -(-self.evaluations // (job.batch_size or 1))
         with runner.progress("Timing", self.rounds) as advance, runner.shared(task, Grain.of(LaneEngine)) as team:
-            warm_up(team, algorithm.space.genes)
+            warm_up(team, algorithm.space)
             distances = {name: play() for name, (play, _) in contestants.items()}
             search = job.generations(algorithm, team)
             for done in range(self.rounds):
@@ -55,7 +56,7 @@ class Bench(Settings):
                     times[name].append(_seconds(play) / count)
                 advance(done + 1, "rounds")
         medians = {name: float(np.median(each)) for name, each in times.items()}
-        peer, evaluation = medians[TunedBullet.name], search_seconds / self.evaluations
+        peer, evaluation = medians[f"pybullet at {RATE} Hz"], search_seconds / self.evaluations
         episodes = {
             name: {"episode_ms": 1e3 * seconds, "times_pybullet": peer / seconds, "mean_distance_m": distances[name]}
             for name, seconds in medians.items()
@@ -63,8 +64,11 @@ class Bench(Settings):
         repertoire = {
             "evaluations": self.evaluations,
             "evaluation_ms": 1e3 * evaluation,
+            "rate": job.rate,
             "times_pybullet": peer / evaluation,
         }
+        if rival := medians.get(f"mujoco at {job.rate} Hz"):
+            repertoire["times_mujoco"] = rival / evaluation
         return {
             "robot": robot.name,
             "episodes": episodes,
@@ -73,7 +77,7 @@ class Bench(Settings):
             "scaling": self._scaling(),
         }
 
-    def _contestants(self, robot: Robot) -> dict[str, tuple[Callable[[], float], int]]:
+    def _contestants(self, robot: Robot, rate: int) -> dict[str, tuple[Callable[[], float], int]]:
         """For each, a function that plays the gaits and returns their mean distance, and the episodes that it runs."""
         gait = PeriodicGait(robot)
         genomes = np.random.default_rng(self.seed).random((EPISODES, gait.genes))
@@ -88,14 +92,15 @@ class Bench(Settings):
         def on_peer(peer: TunedBullet | TunedMujoco) -> float:
             return float(np.mean([peer.distance(episode) for episode in angles]))
 
-        lanes = {"lanes": LaneEngine(robot), f"lanes at {RATE} Hz": LaneEngine(robot, rate=RATE)}
-        peers: list[TunedBullet | TunedMujoco] = [
-            TunedBullet(robot),
-            *([TunedMujoco(robot)] if find_spec("mujoco") else []),
-        ]
         contestants: dict[str, tuple[Callable[[], float], int]] = {
-            name: (partial(on_lanes, engine), len(many)) for name, engine in lanes.items()
+            f"lanes at {each} Hz": (partial(on_lanes, LaneEngine(robot, rate=each)), len(many))
+            for each in sorted({rate, LaneEngine.usual_rate, RATE})
         }
+        mujoco_rates = sorted({rate, RATE}) if find_spec("mujoco") else []
+        peers: list[TunedBullet | TunedMujoco] = [
+            *(TunedMujoco(robot, each) for each in mujoco_rates),
+            TunedBullet(robot),
+        ]
         return contestants | {peer.name: (partial(on_peer, peer), EPISODES) for peer in peers}
 
     def _brains(self, robot: Robot) -> Summary:

@@ -3,10 +3,11 @@
 import time
 from contextlib import closing
 
-from evorobo.jobs.repertoire import RepertoireJob, warm_up
+from evorobo.jobs.repertoire import RepertoireJob
 from evorobo.jobs.workers import Cluster, shared
 from evorobo.physics import LaneEngine
 from evorobo.robot import load_robot
+from evorobo.search.loop import warm_up
 from evorobo.store import Summary
 from evorobo.tasks.shared import Grain
 
@@ -28,9 +29,9 @@ class _LargeCluster(Cluster):
 def coordination(address: str, name: str, batch_size: int) -> Summary:
     robot = load_robot(name)
     job = RepertoireJob(evaluations=BATCHES * batch_size, batch_size=batch_size).fitted(robot)
-    algorithm, task = job.algorithm(robot), job.task(LaneEngine(robot), challenged=True)
+    algorithm, task = job.algorithm(robot), job.search_task(robot)
     with closing(_LargeCluster(address)) as cluster, shared(task, Grain.of(LaneEngine), cluster) as team:
-        warm_up(team, algorithm.space.genes, CORES * LaneEngine.block_size)
+        warm_up(team, algorithm.space, CORES * LaneEngine.block_size)
         batches = job.generations(algorithm, team)
         next(batches)  # Random genomes cost less to make than children.
         before = cluster.processor_seconds()

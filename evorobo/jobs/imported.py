@@ -13,6 +13,7 @@ from evorobo.physics import ENGINES
 from evorobo.robot import load_robot
 from evorobo.robot.files import read_robot
 from evorobo.search import Elites, Pool, Scores
+from evorobo.search.loop import challenged
 from evorobo.store import Files, RunFolder, Summary
 from evorobo.store.repertoires import Layout, read_repertoire
 from evorobo.tasks.shared import Grain
@@ -41,10 +42,8 @@ class ImportJob(RepertoireJob):
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
         robot, (genomes, distances, descriptors) = load_robot(self.robot), self._read()
         if self.distances == "simulated":
-            engine, seeds = ENGINES[self.engine], np.zeros(len(genomes), int)
-            with runner.shared(self.task(engine(robot, self.world), challenged=True), Grain.of(engine)) as task:
-                each = [task.evaluate(genomes, seeds, condition).fitness for condition in range(task.challenges + 1)]
-            distances = np.nan_to_num(np.min(each, axis=0))
+            with runner.shared(self.search_task(robot), Grain.of(ENGINES[self.engine])) as task:
+                distances = np.nan_to_num(challenged(task, genomes, np.zeros(len(genomes), int)).fitness)
         elites = Pool.of(genomes, Scores(distances, descriptors)).elites()
         made_by = self.engine if self.distances == "simulated" else Path(self.layout).name
         return (

@@ -11,11 +11,10 @@ from evorobo.robot import Robot, World
 from evorobo.robot.mjcf_writer import mjcf_text
 
 RATE = BulletEngine.usual_rate
-SUBSTEPS = RATE // CONTROL_RATE
 
 
 class TunedBullet:
-    name = "pybullet"
+    name = f"pybullet at {RATE} Hz"
 
     def __init__(self, robot: Robot) -> None:
         self.scene = Scene(robot, World(), RATE, clearance=0.0, self_collision=False)
@@ -26,7 +25,7 @@ class TunedBullet:
         scene.reset()
         for row in angles:
             scene.aim(row)
-            for _ in range(SUBSTEPS):
+            for _ in range(RATE // CONTROL_RATE):
                 client.stepSimulation()
             client.getContactPoints(body)
             position, _ = client.getBasePositionAndOrientation(body)
@@ -36,12 +35,11 @@ class TunedBullet:
 class TunedMujoco:
     """A whole episode is one call into C."""
 
-    name = "mujoco"
-
-    def __init__(self, robot: Robot) -> None:
+    def __init__(self, robot: Robot, rate: int = RATE) -> None:
         import mujoco
 
-        self.model = mujoco.MjModel.from_xml_string(mjcf_text(robot, World(), starting_height(robot, World()), RATE))
+        self.name, self.substeps = f"mujoco at {rate} Hz", rate // CONTROL_RATE
+        self.model = mujoco.MjModel.from_xml_string(mjcf_text(robot, World(), starting_height(robot, World()), rate))
         self.model.geom_conaffinity[1:] = self.model.body_conaffinity[1:] = 0
         self.data = mujoco.MjData(self.model)
         self.start = np.concatenate([[0.0], self.data.qpos, self.data.qvel])
@@ -50,6 +48,6 @@ class TunedMujoco:
         from mujoco import rollout
 
         states, _ = rollout.rollout(
-            self.model, self.data, self.start, np.repeat(angles, SUBSTEPS, axis=0).astype(float)
+            self.model, self.data, self.start, np.repeat(angles, self.substeps, axis=0).astype(float)
         )
         return float(states[0, -1, 1])

@@ -1,7 +1,7 @@
 """Builds a repertoire of gaits with MAP-Elites, and has PyBullet confirm it."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, Self
 
 import numpy as np
@@ -16,17 +16,22 @@ from evorobo.jobs.confirmation import Confirmation
 from evorobo.jobs.results import ELITES, METRICS, RepertoireResult
 from evorobo.jobs.runner import Runner
 from evorobo.physics import ENGINES, Engine, Episode, Reference
-from evorobo.robot import Array, Robot, Water, World, damaged, load_robot
+from evorobo.physics.engine import Rate
+from evorobo.robot import Array, Flat, Robot, Water, World, damaged, load_robot
 from evorobo.robot.files import ROBOT, robot_files
 from evorobo.search import Arena, Elites, Grid, MapElites, MapElitesRecipe, Spent, Task, generations
+from evorobo.search.loop import warm_up
 from evorobo.settings import Count, Settings
 from evorobo.store import Files, RunFolder, Summary
 from evorobo.tasks import Challenge, Locomotion, Measure, distance, usual_challenges
 from evorobo.tasks.catalogue import descriptors
-from evorobo.tasks.locomotion import lame_challenges
+from evorobo.tasks.locomotion import CHALLENGES, lame_challenges
 from evorobo.tasks.measures import arc
 from evorobo.tasks.shared import Grain
 from evorobo.tasks.standing import why_it_falls
+
+# Legs that sprawl on flat ground stand a coarse first episode, as a gait that is kept has also passed finer ones.
+QUICK_RATE = 120
 
 
 class GaitSearch(Settings):
@@ -48,6 +53,7 @@ class RepertoireJob(Job):
     robot: str = "hexapod"
     evaluations: Count = Field(1_000_000, ge=1, le=10**10)
     engine: Literal["lanes", "bullet"] = "lanes"
+    rate: Rate | None = None
     batch_size: Count | None = Field(None, ge=1, le=10**6)
     descriptor: Literal["duty", "orientation", "position"] | None = None
     strict: bool | None = None
@@ -64,28 +70,32 @@ class RepertoireJob(Job):
             raise InputError(
                 f"robot {robot.name!r} has no legs, so no duty descriptor; choose from: orientation, position"
             )
-        walks = bool(robot.legs) and not isinstance(self.world.terrain, Water)
-        defaults: dict[str, object] = {"descriptor": "duty" if walks else "orientation", "strict": walks}
-        # A robot that finds its way with these gaits is never set back on its feet.
-        challenges = usual_challenges(robot) + (
-            lame_challenges(robot) if self.descriptor == "position" and walks else ()
-        )
-        defaults |= {"batch_size": ENGINES[self.engine].batch_size, "challenges": challenges}
         for challenge in self.challenges or ():
             damaged(robot, challenge.damage)
-        job = self.model_copy(update={key: value for key, value in defaults.items() if getattr(self, key) is None})
-        return job.model_copy(update={"search": self.search.model_copy(update={"bins": job.grid(robot).bins})})
+        job = self.completed(**self._defaults(robot))
+        return job.model_copy(update={"search": self.search.completed(bins=job.grid(robot).bins)})
+
+    def _defaults(self, robot: Robot) -> dict[str, object]:
+        engine, challenges = ENGINES[self.engine], usual_challenges(robot)
+        walks = bool(robot.legs) and not isinstance(self.world.terrain, Water)
+        if walks and self.descriptor == "position":
+            challenges += lame_challenges(robot)  # A robot that finds its way is never set back on its feet.
+        is_forgiving = walks and isinstance(self.world.terrain, Flat) and challenges == CHALLENGES
+        is_quick = is_forgiving and self.engine == "lanes" and self.challenges != ()
+        return {
+            "descriptor": "duty" if walks else "orientation",
+            "strict": walks,
+            "rate": QUICK_RATE if is_quick else engine.usual_rate,
+            "batch_size": engine.batch_size,
+            "challenges": challenges,
+        }
 
     def gather(self, runner: Runner) -> tuple[Self, Files]:
         robot = load_robot(self.robot)
         job = self.fitted(robot)
         job.algorithm(robot)
-        ENGINES[self.engine].require()
-        if (
-            job.strict
-            and robot.legs
-            and (problem := why_it_falls(ENGINES[self.engine](robot, World(gravity=self.world.gravity))))
-        ):
+        standing = ENGINES[self.engine](robot, World(gravity=self.world.gravity))
+        if job.strict and robot.legs and (problem := why_it_falls(standing)):
             raise InputError(f"robot {robot.name!r} does not stand: {problem}. See it with: evorobo check {self.robot}")
         return job.model_copy(update={"robot": ROBOT}), robot_files(robot)
 
@@ -94,9 +104,8 @@ class RepertoireJob(Job):
 
     def measures(self, robot: Robot) -> tuple[Measure, Measure]:
         """The fitness and the descriptor."""
-        return arc if self.descriptor == "position" else distance, descriptors(robot, self.episode)[
-            str(self.descriptor)
-        ][0]
+        descriptor, _ = descriptors(robot, self.episode)[str(self.descriptor)]
+        return arc if self.descriptor == "position" else distance, descriptor
 
     def grid(self, robot: Robot) -> Grid:
         dimensions = len(self.descriptor_names(robot))
@@ -107,17 +116,15 @@ class RepertoireJob(Job):
         recipe = MapElitesRecipe.parse(self.search.model_dump() | {"bins": grid.bins, "first_elites": 50}, "search")
         return recipe.build(Arena(PeriodicGait(robot).space, grid.dimensions))
 
-    def task(self, engine: Engine, challenged: bool = False) -> Locomotion:
+    def task(self, engine: Engine, challenges: Sequence[Challenge] = ()) -> Locomotion:
         fitness, descriptor = self.measures(engine.robot)
+        gait, strict = PeriodicGait(engine.robot), bool(self.strict)
         return Locomotion(
-            engine,
-            PeriodicGait(engine.robot),
-            self.episode,
-            fitness=fitness,
-            descriptor=descriptor,
-            strict=bool(self.strict),
-            challenges=(challenged and self.challenges) or (),
+            engine, gait, self.episode, fitness=fitness, descriptor=descriptor, strict=strict, challenges=challenges
         )
+
+    def search_task(self, robot: Robot) -> Locomotion:
+        return self.task(ENGINES[self.engine](robot, self.world, rate=self.rate), self.challenges or ())
 
     def generations(self, algorithm: MapElites, task: Task, spent: Spent = Spent()) -> Iterator[Spent]:
         assert self.batch_size
@@ -145,22 +152,18 @@ class RepertoireJob(Job):
         return confirmed
 
     def _search(self, robot: Robot, algorithm: MapElites, checkpoint: Checkpoint, runner: Runner) -> None:
-        engine = ENGINES[self.engine]
-        task = self.task(engine(robot, self.world), challenged=True)
         first = checkpoint.spent.evaluations
         with (
             runner.progress("Searching", self.evaluations, first) as advance,
-            runner.shared(task, Grain.of(engine)) as team,
+            runner.shared(self.search_task(robot), Grain.of(ENGINES[self.engine])) as team,
             stopping.deferred(),
         ):
             advance(first, "compiling, if this is the first run")
-            warm_up(team, algorithm.space.genes, runner.workers)
+            warm_up(team, algorithm.space, runner.workers)
             start, earlier = time.perf_counter(), checkpoint.seconds
             for spent in self.generations(algorithm, team, checkpoint.spent):
-                seconds, row = (
-                    time.perf_counter() - start,
-                    distance_measures(algorithm.archive.fitness[algorithm.archive.filled]),
-                )
+                seconds, archive = time.perf_counter() - start, algorithm.archive
+                row = distance_measures(archive.fitness[archive.filled])
                 checkpoint.record(spent, earlier + seconds, row)
                 best = f", best {row['best_m']:.2f} m" if row["cells"] else ""
                 advance(spent.evaluations, f"{(spent.evaluations - first) / seconds:,.0f}/s{best}")
@@ -169,20 +172,12 @@ class RepertoireJob(Job):
     def _draw(self, robot: Robot, elites: Elites, folder: RunFolder) -> None:
         from evorobo.report import footfalls, maps, style, walks
 
-        figures = {
-            "map": maps.map_figure(self.grid(robot), elites, self.descriptor_names(robot)),
-        }
+        figures = {"map": maps.map_figure(self.grid(robot), elites, self.descriptor_names(robot))}
         if robot.legs and len(elites.genomes):
             best = walks.walk("Best gait", Reference(robot, self.world), elites.genomes[0], self.episode)
             figures["footfalls"] = footfalls.footfall_figure([best])
         for name, figure in figures.items():
             folder.write(f"{name}.png", style.png(figure))
-
-
-def warm_up(task: Task, genes: int, workers: int = 1) -> None:
-    """Compiles, starts the workers and lets the robots settle, none of which is search."""
-    for condition in range(task.challenges + 1):
-        task.evaluate(np.zeros((workers, genes)), np.zeros(workers, int), condition)
 
 
 def distance_measures(distances: Array) -> Summary:

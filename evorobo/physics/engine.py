@@ -1,7 +1,7 @@
 """The interface that both engines offer."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Protocol, Self
+from typing import Annotated, ClassVar, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from evorobo.robot import Robot, World, damaged
 from evorobo.settings import Settings
 
 SETTLE_SECONDS = 2.0
+Rate = Annotated[int, Field(ge=CONTROL_RATE, le=6000, multiple_of=CONTROL_RATE)]  # Steps a second.
 
 
 class Episode(Settings):

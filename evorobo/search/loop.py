@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evorobo.search.base import Algorithm, Genomes, Indices, Task
+from evorobo.search.base import Algorithm, Genomes, Indices, Scores, Task
+from evorobo.search.space import Space
 
 
 class Spent(NamedTuple):
@@ -43,3 +44,14 @@ def offer(algorithm: Algorithm, task: Task, genomes: Genomes, seeds: Indices) ->
         faced[due] += 1
     algorithm.tell(genomes, scores)
     return int(faced.sum())
+
+
+def challenged(task: Task, genomes: Genomes, seeds: Indices) -> Scores:
+    """As if every genome were a contender."""
+    first, *others = (task.evaluate(genomes, seeds, condition) for condition in range(task.challenges + 1))
+    return first._replace(fitness=np.min([scores.fitness for scores in (first, *others)], axis=0))
+
+
+def warm_up(task: Task, space: Space, workers: int = 1) -> None:
+    """Compiles, starts the workers and lets the robots settle, none of which is search."""
+    challenged(task, space.random(workers, np.random.default_rng(0)), np.zeros(workers, int))

@@ -41,7 +41,8 @@ def traced(function: Callable[..., Mask | None], **constants: Any) -> Callable[.
     """Makes straight-line lane arithmetic callable from Numba code.
 
     Annotations say how arguments arrive: a record as a `Row`, an array as a `Table`, and a scalar as `Lanes`. An array
-    of WIDTH columns may also arrive as `Lanes` or a vector of them. No two rows may be the same one.
+    of WIDTH columns may also arrive as `Lanes` or a vector of them. `constants` stand in for the last arguments.
+    What is written must be reached through one argument alone.
     """
     kinds = [kind for name, kind in get_type_hints(function).items() if name not in ("return", *constants)]
 

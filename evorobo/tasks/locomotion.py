@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import Field
 
-from evorobo.brains import CONTROL_RATE, Brain
+from evorobo.brains import Brain
 from evorobo.physics import Engine, Episode, Rollout
+from evorobo.physics.engine import Rate
 from evorobo.robot import Array, Flat, Robot, Rough
 from evorobo.robot.damage import Damage
 from evorobo.search import Genomes, Scores
@@ -21,7 +22,7 @@ LAME_TILT = 18.0  # Degrees. Evolution goes up to this limit, so it leaves much 
 class Challenge(Settings):
     """A slightly different world, and time step, in which a gait must do as well."""
 
-    rate: int = Field(240, ge=CONTROL_RATE, le=6000, multiple_of=CONTROL_RATE)
+    rate: Rate = 240
     friction: float = Field(1.0, gt=0, le=3)  # Times the world's; in water, times its drag.
     bumps: float = Field(0.0, ge=0, le=0.1)  # Flat ground gets bumps this high, and rough ground new ones.
     damage: Damage = ()  # With any, a gait need not do as well. It must only stay within LAME_TILT of level.
@@ -81,10 +82,7 @@ class Locomotion:
         rollout = self.engines[condition].run(self.brain, genomes, self.episode, seeds=seeds, joints=self.joints)
         with np.errstate(invalid="ignore", over="ignore"):  # Episodes that blew up hold any values.
             if condition in self.lame:
-                return Scores(
-                    np.where(tilt(rollout) > LAME_TILT, np.nan, np.inf),
-                    self.descriptor(rollout),
-                )
+                return Scores(np.where(tilt(rollout) > LAME_TILT, np.nan, np.inf), self.descriptor(rollout))
             scores = Scores(judge(rollout, self.fitness, self.engines[0].robot, self.strict), self.descriptor(rollout))
             return scores._replace(extra=self.extra(rollout)) if self.extra else scores
 

@@ -18,6 +18,7 @@ from evorobo.jobs.search.walking import WALKING, Walker, Walking
 from evorobo.jobs.user_code import UserFunction, is_label
 from evorobo.physics import ENGINES
 from evorobo.search import Arena, Genomes, Scores, Task, Vectors
+from evorobo.search.loop import challenged
 from evorobo.settings import Count, Settings
 from evorobo.tasks.classic import BENCHMARKS
 from evorobo.tasks.classic.base import Benchmark, BenchmarkTask, Control, Function, Noisy, Outcomes
@@ -62,8 +63,7 @@ class Problem:
         genomes = np.atleast_2d(np.asarray(genomes, float))
         seeds = np.random.default_rng(seed).integers(2**63, size=len(genomes))
         with self.shared(Runner(1, False)) as task:
-            first, *others = (task.evaluate(genomes, seeds, n) for n in range(task.challenges + 1))
-        return first._replace(fitness=np.min([scores.fitness for scores in (first, *others)], axis=0))
+            return challenged(task, genomes, seeds)
 
 
 def pose(task: Values, brain: Values | None, extra: str | None, runner: Runner) -> Problem:

@@ -11,7 +11,7 @@ from evorobo.jobs.search.problem import pose
 from evorobo.search.rescoring import Rescoring
 from evorobo.store import RunFolder, Summary
 
-SHARED = {"robot", "descriptor", "strict", "engine", "challenges", "world", "episode"}
+SHARED = {"robot", "descriptor", "strict", "engine", "rate", "challenges", "world", "episode"}
 
 
 def rescore_run(folder: RunFolder, job: Job, settings: Values, runner: Runner) -> Summary:

@@ -14,6 +14,7 @@ from evorobo.jobs.runner import Runner
 from evorobo.jobs.search.parts import options, settings_of, spelt_out
 from evorobo.jobs.user_code import UserMeasure, is_label
 from evorobo.physics import ENGINES, Engine, Episode, Rollout
+from evorobo.physics.engine import Rate
 from evorobo.physics.rollout import frame_size
 from evorobo.robot import Robot, World, damaged, load_robot
 from evorobo.robot.damage import Damage
@@ -32,6 +33,7 @@ class Walking(Settings):
     floor: float = 0.0
     strict: bool = False
     engine: Literal["lanes", "bullet"] = "lanes"
+    rate: Rate | None = None
     challenges: tuple[Challenge, ...] | None = None
     damage_tests: tuple[Damage, ...] = ()  # The result is also tried with each of these.
     world: World = World()
@@ -70,9 +72,7 @@ class Walker:
         defaults = {"descriptor": "duty" if robot.legs else "orientation", "challenges": usual_challenges(robot)}
         if settings.episode.sensor_noise:
             defaults["challenges"] = ()  # The lowest of several noisy scores is no fairer than one.
-        self.settings = settings = settings.model_copy(
-            update={k: v for k, v in defaults.items() if getattr(settings, k) is None}
-        )
+        self.settings = settings = settings.completed(**defaults)
         for damage in settings.damage_tests:
             damaged(robot, damage)
         self.brain, self.brain_part = _brain(brain or {"kind": "gait"}, robot, runner)
@@ -100,8 +100,8 @@ class Walker:
             count = np.size(self.descriptor.function(still)) // 2
         return [f"descriptor {n}" for n in range(max(count, 1))]
 
-    def engine(self, kind: type[Engine], damage: tuple[str, ...] = ()) -> Engine:
-        return kind(damaged(self.robot, self.settings.damage + damage), self.settings.world)
+    def engine(self, kind: type[Engine], damage: tuple[str, ...] = (), rate: int | None = None) -> Engine:
+        return kind(damaged(self.robot, self.settings.damage + damage), self.settings.world, rate=rate)
 
     def task(self, engine: Engine | None = None) -> Locomotion:
         """By default that of the search, with its challenges."""
@@ -111,7 +111,7 @@ class Walker:
         )
         joints = any(isinstance(measure, UserMeasure) for measure in (self.fitness, self.descriptor))
         challenges = () if engine else settings.challenges or ()
-        engine = engine or self.engine(ENGINES[settings.engine])
+        engine = engine or self.engine(ENGINES[settings.engine], rate=settings.rate)
         return build(engine, self.brain, settings.episode, challenges=challenges, joints=joints)
 
 

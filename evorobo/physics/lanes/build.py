@@ -29,7 +29,9 @@ NO_JOINT = Joint("", Pose(), (0.0, 0.0, 1.0), Servo(0.0, 0.0))
 Fields = dict[str, Any]
 
 
-def build_blocks(tree: data.Tree, robots: Sequence[Robot], worlds: Sequence[World], rate: int, clearance: float) -> data.Block:
+def build_blocks(
+    tree: data.Tree, robots: Sequence[Robot], worlds: Sequence[World], rate: int, clearance: float
+) -> data.Block:
     """A lane for each robot in its world, in the standing pose. The last one fills the spare lanes."""
     lanes = [_lane(tree, robot, world, robots[0], rate, clearance) for robot, world in zip(robots, worlds, strict=True)]
     return data.Block(*(_rows(kind, [lane[n] for lane in lanes]) for n, kind in enumerate(data.KINDS)))
@@ -49,9 +51,7 @@ def _rows(kind: type[Row], lanes: list[list[Fields]]) -> Rows:
     return rows
 
 
-def _lane(
-    tree: data.Tree, robot: Robot, world: World, like: Robot, rate: int, clearance: float
-) -> list[list[Fields]]:
+def _lane(tree: data.Tree, robot: Robot, world: World, like: Robot, rate: int, clearance: float) -> list[list[Fields]]:
     apart, margin, skin = surface.spacing(like, world), MARGIN * like.size, SKIN * like.size
     links, points, hulls = [], [], []
     for link, model, frame, along in zip(robot.links, like.links, frames(robot), tree.along.tolist(), strict=True):

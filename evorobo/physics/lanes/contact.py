@@ -62,8 +62,9 @@ def _weigh(point: Point, link: Link, body: Body, normal: Vec3) -> None:
 
 
 # On flat ground most of the arithmetic is on zeros, and vanishes.
-_press_flat, _bear_flat, _weigh_flat = (traced(stage, normal=UP) for stage in (_press, _bear, _weigh))
-_press_any, _bear_any, _weigh_any = map(traced, (_press, _bear, _weigh))
+_press_flat, _press_any = traced(_press, normal=UP), traced(_press)
+_bear_flat, _bear_any = traced(_bear, normal=UP), traced(_bear)
+_weigh_flat, _weigh_any = traced(_weigh, normal=UP), traced(_weigh)
 
 
 @inline
