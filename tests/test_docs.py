@@ -1,25 +1,45 @@
 """The manual's examples run, at small budgets, and its links lead somewhere."""
 
 import re
+import shlex
+import shutil
 import tomllib
 from pathlib import Path
 
 import pytest
 from builders import SMALL_METHODS
+from typer.main import get_command
 
+from evorobo.cli import app, main
 from evorobo.encodings import Kit
 from evorobo.jobs import api
+from evorobo.jobs.experiment_file import merged, read_experiment
 from evorobo.jobs.kinds import parse_job
 from evorobo.jobs.runner import Runner
 from evorobo.robot.notes import RobotNotes
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+FINALS = {"finalists": 1, "fresh_episodes": 1, "seconds": 1}
 SMALL = {
     "repertoire": {"evaluations": 300, "confirm": {"random": 1, "best": 1}, "episode": {"seconds": 0.2}},
-    "recovery": {"trials": 2} | SMALL_METHODS,
+    "recovery": {"trials": 2, "animation": False} | SMALL_METHODS,
     "search": {"evaluations": 300, "confirm": 1, "pictures": False},
-    "evolution": {"evaluations": 8, "pictures": False, "finals": {"finalists": 1, "fresh_episodes": 1, "seconds": 1}},
+    "evolution": {"evaluations": 104, "learning": 8, "pictures": False, "finals": FINALS},
+}
+SMALL |= {
+    "import": SMALL["repertoire"],
+    "navigation": {"journeys": 1, "planning": {"max_steps": 1}},
+    "comparison": {"seeds": 2, "base": {"evaluations": 300, "pictures": False}},
+}
+SHORTER = {"replay": "--seconds 0.1 --width 64 --workers 1", "report": "--motions 1 --workers 1"}
+ONLY_PARSED = {"bench", "--gui", "--manual", "--scheduler"}  # They need minutes, a screen, a person or a cluster.
+# Runs that a page takes from another.
+EARLIER = {
+    "gaits": "demo/repertoire",
+    "hexapod": "demo/repertoire",
+    "mine": "demo/repertoire",
+    "creatures": "tree-neural",
 }
 
 
@@ -27,13 +47,45 @@ def blocks(page, language):
     return re.findall(f"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
-def test_python_examples_run(page, tmp_path, monkeypatch, capsys):
+def commands(page):
+    lines = (line for block in blocks(page, "sh") for line in block.splitlines())
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("evorobo ")]
+
+
+@pytest.fixture
+def small_jobs(tmp_path, monkeypatch):
     start = api.start
+
+    def start_small(job, settings, out, *_):
+        kind = (job if isinstance(job, dict) else read_experiment(Path(job)))["kind"]
+        smaller = SMALL[kind] | ({"seeds": 2} if "seeds" in settings else {})
+        return start(job, merged(settings, smaller), out, Runner(1, False))
+
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(
-        api, "start", lambda job, settings, *_: start(job, settings | SMALL[job["kind"]], None, Runner(1, False))
-    )
+    monkeypatch.setattr(api, "start", start_small)
+
+
+@pytest.mark.usefixtures("small_jobs")
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
+def test_commands_run(page, capfd):
+    shutil.copy(ROOT / "robots/quadruped.urdf", "my_robot.urdf")
+    for name in ("mine.toml", "study.toml") if blocks(page, "toml") else ():
+        Path(name).write_text(blocks(page, "toml")[0])
+    for name, stored in EARLIER.items():
+        if f"--out runs/{name}" not in "".join(blocks(page, "sh")):
+            shutil.copytree(ROOT / "tests/jobs/format-1" / stored, f"runs/{name}")
+    for name, *arguments in commands(page):
+        if ONLY_PARSED & {name, *arguments}:
+            assert get_command(app).commands[name].make_context(name, arguments)
+            continue
+        with pytest.raises(SystemExit) as stop:
+            main([name, *arguments, *SHORTER.get(name, "").split()])
+        assert stop.value.code == 0, (name, arguments, capfd.readouterr().err)
+
+
+@pytest.mark.usefixtures("small_jobs")
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
+def test_python_examples_run(page, capsys):
     for code in blocks(page, "python"):
         exec(code, {})
         assert capsys.readouterr().out

@@ -12,6 +12,7 @@ from evorobo.adapt.trial_and_error import TrialAndError
 from evorobo.adapt.trials import Trials, among
 from evorobo.robot import Array
 from evorobo.search import Elites, Genomes, Scores, Task
+from evorobo.search.loop import challenged
 from evorobo.settings import Count
 
 PROBE_CHOICES = 16
@@ -68,8 +69,8 @@ class Diagnosis(TrialAndError):
 
     def _try_polished(self, genome: Genomes, elites: Elites, task: Task, trials: Trials) -> None:
         """If it is void, known or skipped, the best elite that is new takes its place."""
-        scores = [task.evaluate(genome[None], np.zeros(1, int), n).fitness[0] for n in range(task.challenges + 1)]
-        genomes, expected = np.r_[genome[None], elites.genomes], np.r_[np.min(scores), elites.fitness]
+        fitness = challenged(task, genome[None], np.zeros(1, int)).fitness
+        genomes, expected = np.r_[genome[None], elites.genomes], np.r_[fitness, elites.fitness]
         usable = np.isfinite(expected) & ~among(genomes, trials.genomes)
         trials.walk_best(genomes[usable], -np.arange(usable.sum(), dtype=float), expected[usable])
 

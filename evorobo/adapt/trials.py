@@ -18,6 +18,14 @@ class Measurement(NamedTuple):
     attitude: Array | None = None  # Roll, pitch and yaw at each tick, (ticks + 1, 3).
     feet_down: Array | None = None  # (ticks + 1, legs)
 
+    @property
+    def walked(self) -> float:
+        """The distance that counts. A robot that turned over gets no credit for scooting on its back."""
+        if self.attitude is None:
+            return self.distance
+        upness = np.cos(self.attitude[:, :2] - self.attitude[0, :2]).prod(axis=1)
+        return min(self.distance, 0.0) if upness.min() < 0 else self.distance
+
 
 class Trial(NamedTuple):
     genome: Genomes
@@ -49,7 +57,7 @@ class Trials:
 
     @property
     def distances(self) -> Array:
-        return np.array([trial.measurement.distance for trial in self.done])
+        return np.array([trial.measurement.walked for trial in self.done])
 
     def end(self) -> None:
         self.limit = len(self.done)

@@ -5,12 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from typer import Typer
 
-from evorobo.cli.options import (
-    Json,
-    Out,
-    Scheduler,
-    Workers,
-)
+from evorobo.cli.options import Json, Out, Scheduler, Workers
 from evorobo.cli.output import show
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 Robot = Annotated[str, Argument(help="hexapod, quadruped, biped, snake, a URDF file, or a run of evolve.")]
-Run = Annotated[Path, Argument(help="A run folder.", show_default=False)]
+Run = Annotated[Path, Argument(help="A run folder, or the shipped repertoire: hexapod.", show_default=False)]
 Out = Annotated[Path | None, Option(metavar="FOLDER", help="A new folder for the run. Default: a new one in runs/.")]
 Seed = Annotated[int | None, Option(metavar="N", help="The same seed gives the same result. Default: 0.")]
 Workers = Annotated[int | None, Option(metavar="N", help="Default: all the cores that the process may use.")]

@@ -5,6 +5,7 @@ from pathlib import Path
 from evorobo.errors import InputError
 from evorobo.jobs.results import Result
 from evorobo.physics import Reference
+from evorobo.physics.pairs import leg_of_links
 from evorobo.physics.surface import starting_height
 from evorobo.report.portraits import legs_figure
 from evorobo.report.style import png
@@ -47,7 +48,7 @@ def check_robot(name: str, write_toml: bool, out: Path | None) -> Result:
 
 
 def _servos(robot: Robot) -> list[Summary]:
-    legs = {link: n for n in range(len(robot.legs)) for link in robot.limb_links(n)}
+    legs = leg_of_links(robot)
     swings, lifts = (
         {name: turn for leg in robot.legs for name, turn in getattr(leg, key)} for key in ("swing", "lift")
     )

@@ -12,7 +12,7 @@ import tomli_w
 
 from evorobo.errors import InputError
 from evorobo.settings import read_toml
-from evorobo.shipped import shipped
+from evorobo.shipped import repertoires, shipped
 from evorobo.store import EXPERIMENT
 
 FORMAT = 1
@@ -53,11 +53,17 @@ def anchored(values: Values, base: Path) -> Values:
         if isinstance(value, list) and key != "figures":
             return [anchor(key, each) for each in value]
         is_path = isinstance(value, str) and (key in PATH_KEYS or bool(CODE.fullmatch(value)))
-        if is_path and not (key == "robot" and value in shipped("robots", ".urdf")):
+        if is_path and not _is_shipped(key, value, base):
             return str(base / value)
         return anchored(value, base) if isinstance(value, dict) and key != "choices" else value
 
     return {key: anchor(key, value) for key, value in values.items()}
+
+
+def _is_shipped(key: str, name: str, base: Path) -> bool:
+    if key == "run":
+        return name in repertoires() and not (base / name).is_dir()
+    return key == "robot" and name in shipped("robots", ".urdf")
 
 
 def merged(values: Values, changes: Values) -> Values:

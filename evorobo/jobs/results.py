@@ -94,16 +94,24 @@ class ShardResult(Result):
         return self.progress
 
 
-class RepertoireResult(Result):
+class SearchResult(Result):
+    @cached_property
+    def elites(self) -> Elites:
+        """Genomes, fitness and descriptors, fittest first."""
+        return Elites(**RunFolder(self.folder).read_arrays(ELITES, Elites._fields))
+
+    @property
+    def metrics(self) -> dict[str, Array]:
+        """Columns with a row for each batch, or in a long run for some."""
+        return self.table(METRICS)
+
+
+class RepertoireResult(SearchResult):
     """Gaits are numbered from the fastest."""
 
     @cached_property
     def robot(self) -> Robot:
         return load_robot(self.folder / ROBOT)
-
-    @cached_property
-    def elites(self) -> Elites:
-        return Elites(**RunFolder(self.folder).read_arrays(ELITES, Elites._fields))
 
     @property
     def genomes(self) -> Genomes:
@@ -116,22 +124,6 @@ class RepertoireResult(Result):
     @property
     def descriptors(self) -> Array:
         return self.elites.descriptors
-
-    @property
-    def metrics(self) -> dict[str, Array]:
-        """Columns with a row for each batch, or in a long run for some."""
-        return self.table(METRICS)
-
-
-class SearchResult(Result):
-    @cached_property
-    def elites(self) -> Elites:
-        """Genomes, fitness and descriptors, fittest first."""
-        return Elites(**RunFolder(self.folder).read_arrays(ELITES, Elites._fields))
-
-    @property
-    def metrics(self) -> dict[str, Array]:
-        return self.table(METRICS)
 
 
 class RecoveryResult(Result):

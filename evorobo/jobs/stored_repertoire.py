@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 from evorobo.adapt import Model
 from evorobo.errors import InputError
-from evorobo.jobs.experiment_file import Values, read_stored
+from evorobo.jobs.base import Job
+from evorobo.jobs.experiment_file import read_stored
 from evorobo.jobs.imported import ImportJob
 from evorobo.jobs.repertoire import RepertoireJob
 from evorobo.jobs.results import ELITES, RepertoireResult
@@ -60,10 +62,23 @@ def check_forward(job: RepertoireJob) -> None:
         raise InputError("a repertoire of positions is for navigate; recovery needs one of forward gaits")
 
 
-def with_repertoire(run: str | None, to_build: RepertoireJob, runner: Runner) -> tuple[Robot, Values, Files]:
-    """For a job that takes a finished `run` or else builds its `repertoire`: the robot, its settings and its files."""
-    if run:
-        stored = StoredRepertoire.open(run)
-        return stored.robot, {"run": INNER}, stored.copies()
-    gathered, files = to_build.gather(runner)
-    return read_robot(to_build.robot).robot, {"repertoire": gathered}, files
+class RepertoireUser(Job):
+    """A job that takes a finished `run`, or else first builds its `repertoire`."""
+
+    input_key = "run"
+
+    run: str | None = None
+    repertoire: RepertoireJob = RepertoireJob()
+
+    def with_repertoire(self, runner: Runner) -> tuple[Self, Files, Robot, RepertoireJob]:
+        """What `gather` returns, with the repertoire's robot and settings to check against."""
+        if self.run:
+            stored = StoredRepertoire.open(self.run)
+            return self.model_copy(update={"run": INNER}), stored.copies(), stored.robot, stored.job
+        job, files = self.repertoire.gather(runner)
+        return self.model_copy(update={"repertoire": job}), files, read_robot(self.repertoire.robot).robot, job
+
+    def built(self, folder: RunFolder, runner: Runner) -> StoredRepertoire:
+        if not self.run:
+            runner.within(folder, INNER, self.repertoire.model_copy(update={"seed": self.seed, "seeds": 1}))
+        return StoredRepertoire.open(folder.path)

@@ -10,15 +10,8 @@ from matplotlib.figure import Figure
 from evorobo.robot import Array, Robot
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#D55E00",
-    "#CC79A7",
-    "#56B4E9",
-    "#777777",
-)
+BLUE, ORANGE, GREEN, RED, PURPLE, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
+GREY = "#777777"
 LIMB_COLOURS = RED, ORANGE, GREEN, SKY, BLUE, PURPLE
 SERIES_COLOURS = BLUE, ORANGE, GREEN, RED, PURPLE, SKY
 TORSO_COLOUR, SCALE = "#8a94a0", "viridis"

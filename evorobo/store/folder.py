@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from evorobo.errors import InputError
 from evorobo.settings import read_text
+from evorobo.shipped import repertoires
 from evorobo.store.tables import csv_file, csv_rows
 
 EXPERIMENT, SUMMARY, PARTS = "experiment.toml", "summary.json", "parts.json"
@@ -46,15 +47,19 @@ class RunFolder:
 
     @staticmethod
     def open(path: str | Path) -> "RunFolder":
-        path = Path(path)
+        """Or the shipped repertoire of this name, if there is no such folder."""
+        path = Path(path) if Path(path).is_dir() else repertoires().get(str(path), Path(path))
         if not (path / EXPERIMENT).is_file():
             nearby = [found.parent for place in (path, Path(), Path("runs")) for found in place.glob(f"*/{EXPERIMENT}")]
             cause = f"it has no {EXPERIMENT}" if path.is_dir() else "there is no such folder"
             choices = f"runs nearby: {', '.join(map(str, sorted(set(nearby))[:20]))}"
-            raise InputError(
-                f"{path} is not a run: {cause}; {choices if nearby else 'make one with: evorobo repertoire'}"
-            )
+            advice = choices if nearby else "make one with: evorobo repertoire"
+            raise InputError(f"{path} is not a run: {cause}; {advice}; shipped: {', '.join(repertoires())}")
         return RunFolder(path)
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.path in repertoires().values()
 
     def has(self, name: str) -> bool:
         return (self.path / name).exists()
@@ -92,7 +97,8 @@ class RunFolder:
         """`out` if it is free and of such a type. Without it, the next free one of NAME-1 and so on, in this folder."""
         if out and (out.suffix.lower() not in suffixes or out.exists() or not out.parent.is_dir()):
             raise InputError(f"cannot write {out}; name a new {' or '.join(suffixes)} file in a folder that exists")
-        numbered = (self.path / f"{name}-{n}{suffixes[0]}" for n in itertools.count(1))
+        home = Path() if self.is_shipped else self.path
+        numbered = (home / f"{name}-{n}{suffixes[0]}" for n in itertools.count(1))
         return out or next(path for path in numbered if not path.exists())
 
     def remove(self, name: str) -> None:

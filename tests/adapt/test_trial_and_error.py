@@ -43,3 +43,14 @@ def test_a_skipped_gait_is_not_offered_again():
     trials, _ = tried(lambda gait: None if PLACES[gait, 0] > 0.9 else ELITES.fitness[gait])
     assert (len(trials.done), len(trials.skipped)) == (1, (PLACES[:, 0] > 0.9).sum())
     assert len(tried(lambda gait: None)[0].skipped) == 200
+
+
+@pytest.mark.parametrize("mounted", [0.0, np.pi])
+def test_a_robot_that_turns_over_gets_no_credit(mounted):
+    def measured(distance, roll):
+        return Measurement(distance, attitude=np.linspace((mounted, 0, 0), (mounted + roll, 0.3, 3), 10))
+
+    answers = [measured(0.5, 1.4), measured(0.8, 1.8), measured(-0.2, -3.0), Measurement(0.3)]
+    trials = Trials(lambda genome: (genome, answers[genome[0]]), 4)
+    assert all(trials.walk(genome) for genome in ELITES.genomes[:4])
+    assert trials.distances.tolist() == [0.5, 0.0, -0.2, 0.3]

@@ -9,7 +9,9 @@ import pytest
 
 import evorobo
 from evorobo.brains import PeriodicGait
+from evorobo.jobs.repertoire import RepertoireJob
 from evorobo.physics import LaneEngine
+from evorobo.robot import load_robot
 from evorobo.search import Grid
 from evorobo.tasks import distance, duty
 
@@ -31,10 +33,28 @@ def test_the_summary_describes_the_stored_gaits(small_run, hexapod):
     assert small_run.metrics["cells"][-1] == len(distances)
     assert set(small_run.figures) == {"confirmation", "footfalls", "map", "progress"}
 
-    rollout = LaneEngine(hexapod).run(PeriodicGait(hexapod), small_run.genomes[:50])
+    rollout = LaneEngine(hexapod, rate=120).run(PeriodicGait(hexapod), small_run.genomes[:50])
     np.testing.assert_array_equal(duty(rollout), small_run.descriptors[:50])
     assert (distance(rollout) >= distances[:50]).all()
     assert (distance(rollout) > distances[:50]).any()
+
+
+@pytest.mark.parametrize(
+    ("robot", "settings", "rate"),
+    [
+        ("hexapod", {}, 120),
+        ("hexapod", {"rate": 300}, 300),
+        ("hexapod", {"challenges": []}, 180),
+        ("hexapod", {"descriptor": "position"}, 180),
+        ("hexapod", {"world": {"terrain": {"kind": "rough"}}}, 180),
+        ("hexapod", {"engine": "bullet"}, 240),
+        ("quadruped", {}, 180),
+        ("snake", {}, 180),
+    ],
+)
+def test_only_challenged_sprawlers_on_flat_ground_start_with_a_coarse_step(robot, settings, rate):
+    robot = load_robot(robot)
+    assert RepertoireJob.parse(settings).fitted(robot).search_task(robot).engines[0].rate == rate
 
 
 def test_kept_is_pybullets_distance_over_the_stored_one(small_run):
@@ -62,7 +82,10 @@ def test_an_extended_run_equals_a_longer_one_even_after_moving(tmp_path):
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_killed_run_resumes_to_the_same_repertoire(tmp_path, small_run, stop):
-    script = "from evorobo.jobs import checkpoint; checkpoint.SAVE_SECONDS = 0; from evorobo.cli import main; main()"
+    script = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # A background job ignores it.
+        "from evorobo.jobs import checkpoint; checkpoint.SAVE_SECONDS = 0; from evorobo.cli import main; main()"
+    )
     out = tmp_path / "killed"
     command = [sys.executable, "-c", script, "run", small_run.folder / "experiment.toml", "--out", out]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:

@@ -54,3 +54,24 @@ def test_each_lane_gets_its_own_right_answer(seed):
     np.testing.assert_allclose(case["rotation"].reshape(3, 3, WIDTH).T, expected, atol=2e-6)
     np.testing.assert_allclose(case["solved"].T, np.linalg.solve(tensors, steps[..., None])[..., 0], atol=1e-6)
     assert case["found"][0, :5].tolist() == [12, 10, 10, 13, 10]
+
+
+class Pair(Row):
+    a: Vec3
+    b: Vec3
+    difference: Vec3
+
+
+@traced
+def _shuffle(pair: Pair) -> None:
+    difference = pair.a - pair.b
+    pair.a, pair.b = pair.b.cross(pair.a), pair.a
+    pair.difference = difference
+
+
+def test_what_was_read_keeps_its_value_when_it_is_overwritten():
+    pairs, (a, b) = Pair.zeros(1), np.random.default_rng(0).random((2, 3, WIDTH), np.float32)
+    pairs["a"], pairs["b"] = a, b
+    njit(lambda pairs: _shuffle(pairs[0]))(pairs)
+    found = [pairs[name][0] for name in ("a", "b", "difference")]
+    np.testing.assert_allclose(found, [np.cross(b, a, axis=0), a, a - b], atol=1e-6)

@@ -46,9 +46,8 @@ class Finals(Settings):
         kept = confirmed / champion.speed_m_s if champion.speed_m_s else None
         scores = [row["fitness"] for row in fresh if row["fitness"] is not None]
         fitness = {"best_fitness": champion.fitness, "confirmed_fitness": float(np.median(scores)) if scores else None}
-        return champion, {"champion": champion.number, "confirmed_by": Reference.name} | fitness | speeds | {
-            "kept": kept
-        }
+        named = {"champion": champion.number, "confirmed_by": Reference.name}
+        return champion, named | fitness | speeds | {"kept": kept}
 
     def _trial(self, habitat: Habitat, case: tuple[Creature, int]) -> Summary:
         creature, variant = case

@@ -77,8 +77,8 @@ class EvolutionJob(Job):
         } | BY_ENGINE[self.engine]
         modules = read_toml(Path(self.modules)) if self.modules else earlier_kit
         kit = Kit.parse(merged(modules, self.kit.model_dump(exclude_unset=True)), self.modules or "")
-        chosen = defaults | self.model_dump(include=set(defaults), exclude_none=True)
-        job = self.model_copy(update=chosen | {"kit": kit, "modules": None, "start": START if given else None})
+        copied = {"kit": kit, "modules": None, "start": START if given else None}
+        job = self.completed(**defaults).model_copy(update=copied)
         runner.fitness(str(job.fitness))
         ENGINES[self.engine].require()
         for genome in given:

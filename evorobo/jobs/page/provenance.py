@@ -9,7 +9,8 @@ import tomli_w
 from evorobo.jobs.user_code import is_label
 from evorobo.report.reel import Data
 from evorobo.settings import read_toml
-from evorobo.store import EXPERIMENT
+from evorobo.shipped import MADE_BY
+from evorobo.store import EXPERIMENT, RunFolder
 
 
 def public_name(folder: Path) -> Path:
@@ -42,7 +43,7 @@ def provenance(folder: Path, name: Path) -> Data:
         "type": "provenance",
         "title": "Reproduce it",
         "note": f"It also needs its author's own code: {', '.join(sorted(own_code))}." if own_code else "",
-        "command": command("run", name / EXPERIMENT),
+        "command": command("run", Path(MADE_BY[folder.name]) if RunFolder(folder).is_shipped else name / EXPERIMENT),
         "versions": versions,
         "settings": settings,
     }

@@ -64,11 +64,7 @@ class RecoveryJob(AdaptingJob):
         # Settings for one method alone name that method.
         tuned = [name for name in get_args(MethodName) if getattr(self, name) != type(self).model_fields[name].default]
         method = self.method or (tuned[0] if len(tuned) == 1 else None if self.is_real else "diagnose")
-        chosen = {
-            "run": INNER,
-            "servos": servos and SERVOS,
-            "method": method,
-        }
+        chosen = {"run": INNER, "servos": servos and SERVOS, "method": method}
         files = {SERVOS: Path(servos).read_bytes()} if servos else {}
         return self.model_copy(update=chosen), repertoire.copies() | files
 
@@ -76,15 +72,8 @@ class RecoveryJob(AdaptingJob):
         repertoire = StoredRepertoire.open(self.run)
         model, bus = repertoire.model(runner.workers), ServoBus.of(repertoire.robot, self.servos)
         if self.is_real:
-            adapted, walks = (
-                self._on_real_robot(
-                    RealRobot(model.robot, model.episode, bus, farthest(model.robot, model.elites)),
-                    model,
-                    folder,
-                    runner,
-                ),
-                [],
-            )
+            robot = RealRobot(model.robot, model.episode, bus, farthest(model.robot, model.elites))
+            adapted, walks = self._on_real_robot(robot, model, folder, runner), []
             speeds = _measured_speeds(adapted, model)
         else:
             adapted = self._in_pybullet(model, runner)
@@ -95,7 +84,7 @@ class RecoveryJob(AdaptingJob):
         trials = adapted.trials
         rows = [
             {"trial": n, "gait": number_of(trial.genome, model), "expected_m": expected}
-            | {"measured_m": trial.measurement.distance}
+            | {"measured_m": trial.measurement.walked}
             for n, (trial, expected) in enumerate(zip(trials.done, trials.expected, strict=True), 1)
         ]
         folder.write_table(TRIALS, rows)

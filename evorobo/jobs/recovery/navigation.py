@@ -12,11 +12,10 @@ from evorobo.adapt.course import Course
 from evorobo.adapt.navigation import GIRTH, Moves, Navigator, Planning, between
 from evorobo.brains import CONTROL_RATE
 from evorobo.errors import InputError
-from evorobo.jobs.base import Job
 from evorobo.jobs.recovery.simulated import SimulatedRobot
 from evorobo.jobs.repertoire import RepertoireJob
 from evorobo.jobs.runner import Runner
-from evorobo.jobs.stored_repertoire import INNER, StoredRepertoire, with_repertoire
+from evorobo.jobs.stored_repertoire import RepertoireUser
 from evorobo.physics import Reference
 from evorobo.physics.commands import gait_angles
 from evorobo.robot import damaged
@@ -30,11 +29,8 @@ OMNIDIRECTIONAL = {"descriptor": "position", "evaluations": 200_000, "episode": 
 PLANNERS = "learning", "not learning"
 
 
-class NavigationJob(Job):
-    input_key = "run"
-
+class NavigationJob(RepertoireUser):
     kind: Literal["navigation"] = "navigation"
-    run: str | None = None  # Without one, the repertoire is built first.
     repertoire: RepertoireJob = RepertoireJob.parse(OMNIDIRECTIONAL)
     damages: tuple[Damage, ...] = Field(((),), min_length=1)  # The journeys take them in turn.
     reality: NamedReality = Reality()
@@ -43,8 +39,8 @@ class NavigationJob(Job):
     planning: Planning = Planning()
 
     def gather(self, runner: Runner) -> tuple[Self, Files]:
-        robot, chosen, files = with_repertoire(self.run, self.repertoire, runner)
-        if (StoredRepertoire.open(self.run).job if self.run else self.repertoire).descriptor != "position":
+        job, files, robot, repertoire = self.with_repertoire(runner)
+        if repertoire.descriptor != "position":
             raise InputError("navigation needs gaits for all directions: evorobo repertoire --descriptor position")
         for damage in self.damages:
             damaged(robot, damage)
@@ -53,15 +49,13 @@ class NavigationJob(Job):
             raise InputError(
                 f"course: the start and the goal must be {GIRTH * robot.size:.2f} m clear of the obstacles"
             )
-        return self.model_copy(update=chosen), files
+        return job, files
 
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
         from evorobo.report.paths import paths_figure
         from evorobo.report.style import png
 
-        if not self.run:
-            runner.within(folder, INNER, self.repertoire.model_copy(update={"seed": self.seed, "seeds": 1}))
-        model = StoredRepertoire.open(folder.path).model(runner.workers)
+        model = self.built(folder, runner).model(runner.workers)
         moves = Moves.of(model, np.random.default_rng(self.seed))
         cases = list(itertools.product(PLANNERS, range(self.journeys)))
         rows = runner.rows("Journeys", partial(self._journey, model, moves), cases, folder)

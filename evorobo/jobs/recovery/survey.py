@@ -12,9 +12,8 @@ from evorobo.brains import tripod
 from evorobo.errors import choose
 from evorobo.jobs.recovery.methods import AdaptingJob, MethodName
 from evorobo.jobs.recovery.simulated import SimulatedRobot
-from evorobo.jobs.repertoire import RepertoireJob
 from evorobo.jobs.runner import Runner
-from evorobo.jobs.stored_repertoire import INNER, StoredRepertoire, check_forward, with_repertoire
+from evorobo.jobs.stored_repertoire import RepertoireUser, check_forward
 from evorobo.physics import Reference
 from evorobo.robot import damaged
 from evorobo.robot.damage import Damage
@@ -24,30 +23,24 @@ from evorobo.store import Files, RunFolder, Summary
 Case = tuple[str, tuple[str, ...]]
 
 
-class SurveyJob(AdaptingJob):
-    input_key = "run"
-
+class SurveyJob(RepertoireUser, AdaptingJob):
     kind: Literal["survey"] = "survey"
-    run: str | None = None  # Without one, the repertoire is built first.
-    repertoire: RepertoireJob = RepertoireJob()
     damages: tuple[Damage, ...] = Field(((),), min_length=1)
     realities: tuple[str, ...] = Field(("model",), min_length=1)
     methods: tuple[MethodName, ...] = Field(("random", "ite"), min_length=1)
 
     def gather(self, runner: Runner) -> tuple[Self, Files]:
-        robot, chosen, files = with_repertoire(self.run, self.repertoire, runner)
-        check_forward(StoredRepertoire.open(self.run).job if self.run else self.repertoire)
+        job, files, robot, repertoire = self.with_repertoire(runner)
+        check_forward(repertoire)
         for damage in self.damages:
             damaged(robot, damage)
         for name in self.realities:
             choose("reality", name, PRESETS)
-        return self.model_copy(update=chosen), files
+        return job, files
 
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
-        if not self.run:
-            runner.within(folder, INNER, self.repertoire.model_copy(update={"seed": self.seed, "seeds": 1}))
         cases = list(itertools.product(self.realities, self.damages))
-        rows = runner.rows("Cases", partial(self._row, StoredRepertoire.open(folder.path).model()), cases, folder)
+        rows = runner.rows("Cases", partial(self._row, self.built(folder, runner).model()), cases, folder)
         folder.write_table("damages.csv", rows)
         columns = {name: [row[name] for row in rows] for name, value in rows[0].items() if not isinstance(value, str)}
         return {

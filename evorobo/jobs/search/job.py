@@ -26,6 +26,7 @@ from evorobo.physics import Reference
 from evorobo.robot.files import ROBOT, robot_files
 from evorobo.search import Algorithm, Elites, Task, generations
 from evorobo.search.algorithms import ALGORITHMS
+from evorobo.search.loop import warm_up
 from evorobo.search.record import Recorded
 from evorobo.search.rescoring import Rescoring
 from evorobo.settings import Count
@@ -76,14 +77,11 @@ class SearchJob(Job):
             raise InputError(
                 "on a noisy task one lucky score would decide a target or a patience; give only evaluations"
             )
-        chosen = problem.parts | (
-            {"target": problem.benchmark.target} if self.target is None and not problem.is_noisy else {}
-        )
+        target = None if problem.is_noisy else problem.benchmark.target
+        job = self.model_copy(update=problem.parts).completed(target=target)
         if not problem.walker:
-            return self.model_copy(update=chosen), {}
-        return self.model_copy(update=chosen | {"task": problem.parts["task"] | {"robot": ROBOT}}), robot_files(
-            problem.walker.robot
-        )
+            return job, {}
+        return job.model_copy(update={"task": job.task | {"robot": ROBOT}}), robot_files(problem.walker.robot)
 
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
         problem, algorithm = self.prepared(runner)
@@ -108,14 +106,12 @@ class SearchJob(Job):
             "stopped": stopped,
         }
         summary |= {key: checkpoint.metrics[-1][key] for key in ("evaluations", "challenges", "search_seconds")}
-        summary |= (
-            {"elites": len(elites.fitness)}
-            | rescored
-            | ({} if self.target is None else {"solved": stopped == "target"})
-        )
-        return summary | (
-            self._confirmed(walker, elites, runner) if walker and self.confirm and len(elites.fitness) else {}
-        )
+        summary |= {"elites": len(elites.fitness)} | rescored
+        if self.target is not None:
+            summary["solved"] = stopped == "target"
+        if walker and self.confirm and len(elites.fitness):
+            summary |= self._confirmed(walker, elites, runner)
+        return summary
 
     def _reason_to_stop(self, record: Recorded) -> str | None:
         if self.target is not None and record.best.size and record.best.fitness[0] >= self.target:
@@ -133,8 +129,7 @@ class SearchJob(Job):
             stopping.deferred(),
             _saving(checkpoint, record),
         ):
-            for condition in range(task.challenges + 1):  # Compiles, which is not search.
-                task.evaluate(problem.arena.space.random(1, np.random.default_rng(0)), np.zeros(1, int), condition)
+            warm_up(task, problem.arena.space)
             start = time.perf_counter() - checkpoint.seconds
             while not self._reason_to_stop(record):
                 spent, row = next(batches), record.measures()

@@ -29,9 +29,7 @@ class GeneticRecipe(Recipe):
     truncation_share: float = Field(0.25, gt=0, le=1)
     replacement: Literal["generational", "steady-state"] = "generational"
     elitism: int = Field(2, ge=0)  # Generational: the best so many stay.
-    births: int = Field(
-        8, ge=1
-    )  # Steady state: so many children at a time, each in place of the worst if it is better.
+    births: int = Field(8, ge=1)  # Steady state: so many children at a time, each to replace the worst if better.
     crossover: Literal["uniform", "one-point", "two-point", "sbx", "none"] = "uniform"
     crossover_rate: float = Field(0.7, ge=0, le=1)
     mutation: Literal["gaussian", "polynomial", "self-adaptive"] = "gaussian"
@@ -93,10 +91,8 @@ class Genetic(Algorithm):
         if not isinstance(space, Vectors):
             return space.vary(parents.genomes, mates.genomes, rng), parents.extra
         crossed = CROSSOVERS[recipe.crossover](parents.genomes, mates.genomes, rng)
-        children, steps = (
-            np.where(rng.random((count, 1)) < recipe.crossover_rate, crossed, parents.genomes),
-            parents.extra,
-        )
+        children = np.where(rng.random((count, 1)) < recipe.crossover_rate, crossed, parents.genomes)
+        steps = parents.extra
         if recipe.mutation == "self-adaptive":  # Schwefel's log-normal rule.
             steps = (steps * rng.lognormal(0, 1 / np.sqrt(2 * space.genes), steps.shape)).clip(1e-9, 1)
             children = children + space.spread * steps * rng.normal(size=children.shape)

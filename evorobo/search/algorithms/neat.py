@@ -37,13 +37,8 @@ class Neat(Algorithm):
     saves = "pool", "merits", "labels", "representatives", "records", "idle", "threshold", "archive"
 
     def __init__(self, recipe: NeatRecipe, space: Graphs) -> None:
-        self.recipe, self.space, self.batch_size, self.archive = (
-            recipe,
-            space,
-            recipe.population,
-            NoveltyArchive(recipe),
-        )
-        self.pool, self.threshold = Pool(), 1.0
+        self.recipe, self.space, self.batch_size = recipe, space, recipe.population
+        self.pool, self.archive, self.threshold = Pool(), NoveltyArchive(recipe), 1.0
         self.merits: Array = np.zeros(0)  # These two have an entry for each member,
         self.labels: Indices = np.zeros(0, int)
         self.representatives: Genomes = np.zeros((0, space.genes), np.float32)  # and these three for each species.
