@@ -35,12 +35,7 @@ SMALL |= {
 SHORTER = {"replay": "--seconds 0.1 --width 64 --workers 1", "report": "--motions 1 --workers 1"}
 ONLY_PARSED = {"bench", "--gui", "--manual", "--scheduler"}  # They need minutes, a screen, a person or a cluster.
 # Runs that a page takes from another.
-EARLIER = {
-    "gaits": "demo/repertoire",
-    "hexapod": "demo/repertoire",
-    "mine": "demo/repertoire",
-    "creatures": "tree-neural",
-}
+EARLIER = dict.fromkeys(("gaits", "hexapod", "mine"), "demo/repertoire") | {"creatures": "tree-neural"}
 
 
 def blocks(page, language):
