@@ -19,6 +19,7 @@ from evorobo.jobs.runner import Runner
 from evorobo.robot.notes import RobotNotes
 
 ROOT = Path(__file__).parents[1]
+STORED = ROOT / "tests/jobs/format-1"
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FINALS = {"finalists": 1, "fresh_episodes": 1, "seconds": 1}
 SMALL = {
@@ -34,8 +35,6 @@ SMALL |= {
 }
 SHORTER = {"replay": "--seconds 0.1 --width 64 --workers 1", "report": "--motions 1 --workers 1"}
 ONLY_PARSED = {"bench", "--gui", "--manual", "--scheduler"}  # They need minutes, a screen, a person or a cluster.
-# Runs that a page takes from another.
-EARLIER = dict.fromkeys(("gaits", "hexapod", "mine"), "demo/repertoire") | {"creatures": "tree-neural"}
 
 
 def blocks(page, language):
@@ -62,13 +61,14 @@ def small_jobs(tmp_path, monkeypatch):
 
 @pytest.mark.usefixtures("small_jobs")
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
-def test_commands_run(page, capfd):
+def test_commands_run(page, small_run, capfd):
     shutil.copy(ROOT / "robots/quadruped.urdf", "my_robot.urdf")
     for name in ("mine.toml", "study.toml") if blocks(page, "toml") else ():
         Path(name).write_text(blocks(page, "toml")[0])
-    for name, stored in EARLIER.items():
+    earlier = dict.fromkeys(("gaits", "mine"), small_run.folder) | {"creatures": STORED / "tree-neural"}
+    for name, folder in earlier.items():  # Runs that a page takes from another.
         if f"--out runs/{name}" not in "".join(blocks(page, "sh")):
-            shutil.copytree(ROOT / "tests/jobs/format-1" / stored, f"runs/{name}")
+            shutil.copytree(folder, f"runs/{name}")
     for name, *arguments in commands(page):
         if ONLY_PARSED & {name, *arguments}:
             assert get_command(app).commands[name].make_context(name, arguments)

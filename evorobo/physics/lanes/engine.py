@@ -1,6 +1,6 @@
 """The lane engine: articulated-body dynamics with one robot in each lane of a vector register."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, cast
 
 import numpy as np
@@ -16,7 +16,7 @@ from evorobo.physics.lanes.kernel import Advance, Mind, run_episodes, step_block
 from evorobo.physics.lanes.tick import advance
 from evorobo.physics.lanes.tree import build_scratch, build_tree
 from evorobo.physics.rollout import frame_size
-from evorobo.robot import Array
+from evorobo.robot import Array, Inertia, Link, Robot, World
 from evorobo.simd import WIDTH, pointer
 
 
@@ -44,18 +44,13 @@ class LaneEngine(Engine):
         blocks.body["energy"] = 0
         return blocks
 
-    @cached_property
-    def _advance(self) -> Advance:
-        examples = self.tree, data.Block(*(kind.zeros(1) for kind in data.KINDS)), build_scratch(self.tree)
-        return cast(Advance, pointer(advance, types.void(*map(typeof, examples), types.float32[:, ::1], types.int64)))
-
     def __getstate__(self) -> dict[str, Any]:
         """A worker lays out its own arrays, for its own processor."""
         return {name: value for name, value in vars(self).items() if not hasattr(LaneEngine, name)}
 
     def move(self, blocks: data.Block, angles: Floats, ticks: int) -> Floats:
         frames = np.empty((len(blocks.body) * WIDTH, frame_size(self.robot, joints=True)), np.float32)
-        step_blocks(self._advance, self.tree, blocks, build_scratch(self.tree), angles, ticks, frames)
+        step_blocks(_advance(), self.tree, blocks, build_scratch(self.tree), angles, ticks, frames)
         return frames
 
     def _run(
@@ -79,7 +74,7 @@ class LaneEngine(Engine):
         block = data.Block(*(kind.zeros(rows.shape[1]) for kind, rows in zip(data.KINDS, self.starts, strict=True)))
         frames = np.empty((count + spare, episode.ticks + 1, frame_size(self.robot, joints)), np.float32)
         run_episodes(
-            self._advance,
+            _advance(),
             self.tree,
             self.starts,
             block,
@@ -92,6 +87,14 @@ class LaneEngine(Engine):
 
     def _stepper(self, count: int) -> Stepper:
         return LaneStepper(self, count)
+
+
+@cache
+def _advance() -> Advance:
+    """Any robot's arrays have the same types, which are slow to work out."""
+    tree = build_tree([Robot("lump", (Link("torso", Inertia()),))], World(), LaneEngine.usual_rate)
+    examples = tree, data.Block(*(kind.zeros(1) for kind in data.KINDS)), build_scratch(tree)
+    return cast(Advance, pointer(advance, types.void(*map(typeof, examples), types.float32[:, ::1], types.int64)))
 
 
 class LaneStepper:
