@@ -19,12 +19,16 @@ class Measurement(NamedTuple):
     feet_down: Array | None = None  # (ticks + 1, legs)
 
     @property
-    def walked(self) -> float:
-        """The distance that counts. A robot that turned over gets no credit for scooting on its back."""
+    def turned_over(self) -> bool:
+        """From how it started, as a sensor may be mounted any way up."""
         if self.attitude is None:
-            return self.distance
-        upness = np.cos(self.attitude[:, :2] - self.attitude[0, :2]).prod(axis=1)
-        return min(self.distance, 0.0) if upness.min() < 0 else self.distance
+            return False
+        return bool(np.cos(self.attitude[:, :2] - self.attitude[0, :2]).prod(axis=1).min() < 0)
+
+    @property
+    def walked(self) -> float:
+        """The distance that counts. Scooting on its back earns a robot nothing."""
+        return min(self.distance, 0.0) if self.turned_over else self.distance
 
 
 class Trial(NamedTuple):

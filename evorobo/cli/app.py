@@ -1,15 +1,17 @@
 """The program, and the way from a command's options to a job and back."""
 
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Typer
+from typer import Exit, Option, Typer
 
 from evorobo.cli.options import Json, Out, Scheduler, Workers
 from evorobo.cli.output import show
 
 if TYPE_CHECKING:
     from evorobo.jobs.results import Result
+
+MOST_NAMED, WORTH_NAMING = 8, ("gait.txt", "gait.csv", "medians.csv", "tests.csv")
 
 app = Typer(
     help="Evolve robots and their gaits, break them, and watch them recover. Start with: evorobo demo",
@@ -18,6 +20,21 @@ app = Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+def _version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(version("evorobo"))
+        raise Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Print the version.")] = False,
+) -> None:
+    pass
 
 
 def given(
@@ -34,11 +51,11 @@ def report(result: "Result", as_json: bool) -> None:
     from evorobo.jobs.results import REPORT
 
     show(result.summary, as_json)
-    pictures = [str(picture.path.relative_to(result.folder)) for picture in result.figures.values()]
-    print(
-        f"Saved in {result.folder}" + (f", with {', '.join(pictures)}" if 0 < len(pictures) < 9 else ""),
-        file=sys.stderr,
-    )
+    pictures = [picture.path.relative_to(result.folder) for picture in result.figures.values()]
+    if len(pictures) > MOST_NAMED:
+        pictures = [path for path in pictures if len(path.parts) == 1]  # Not those of inner runs.
+    names = [*map(str, pictures), *(name for name in WORTH_NAMING if (result.folder / name).exists())]
+    print(f"Saved in {result.folder}" + (f", with {', '.join(names)}" if names else ""), file=sys.stderr)
     if (result.folder / REPORT).exists():
         print(f"To watch it all, open {(result.folder / REPORT).resolve().as_uri()}", file=sys.stderr)
     if "failed" in result.summary:

@@ -18,7 +18,10 @@ Changes = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Set any key of the experiment, as in world.friction=0.5. Repeats."),
 ]
-DAMAGE_HELP = "lose:1, lose:0,1, shorten:2:0.5, weaken:3:0.3, unpower:4 or lock:5. Legs count from 0. Repeats."
+DAMAGE_HELP = (
+    "lose:1, lose:0,1, shorten:2:0.5, weaken:3:0.3, unpower:4, lock:5, slow:0:0.2, reverse:1, bend:2:0.5 or "
+    "burden:3:0.2. Legs count from 0. Repeats."
+)
 Damage = Annotated[list[str] | None, Option(metavar="KIND:LEGS", help=DAMAGE_HELP)]
 Reality = Annotated[
     str | None, Option(metavar="NAME", help="How PyBullet's robot differs: typical, slippery, laden, tired or uphill.")

@@ -24,6 +24,8 @@ def check_robot(name: str, write_toml: bool, out: Path | None) -> Result:
     if out and RunFolder(out).has(EXPERIMENT):
         raise InputError(f"{out} already exists, and nothing is overwritten; name a new folder")
     folder, problem = RunFolder.create(out, "check"), why_it_falls(Reference(robot))
+    if not (problem or robot.legs or notes.legs == ()):
+        problem = "no legs were found; name its feet under [[legs]], or if it has none write legs = []"
     folder.write("robot.png", png(legs_figure(robot)))
     for place in [folder, RunFolder(toml.parent)][: 1 + write_toml]:
         place.write(toml.name, editable_notes(robot, notes).encode())

@@ -95,7 +95,7 @@ class RepertoireJob(Job):
         job = self.fitted(robot)
         job.algorithm(robot)
         standing = ENGINES[self.engine](robot, World(gravity=self.world.gravity))
-        if job.strict and robot.legs and (problem := why_it_falls(standing)):
+        if job.strict and (problem := why_it_falls(standing)):
             raise InputError(f"robot {robot.name!r} does not stand: {problem}. See it with: evorobo check {self.robot}")
         return job.model_copy(update={"robot": ROBOT}), robot_files(robot)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from evorobo.errors import InputError, choose
+from evorobo.errors import InputError, unknown
 from evorobo.jobs.base import Job
 from evorobo.jobs.experiment_file import anchored, experiment_text, read_stored
 from evorobo.jobs.study import Study
@@ -41,7 +41,11 @@ class Runner:
         return replace(self.user_code[label], key=key)
 
     def fitness(self, name: str) -> Measure:
-        return UserFitness(self.users("fitness", name)) if is_label(name) else choose("fitness", name, FITNESS)
+        if is_label(name):
+            return UserFitness(self.users("fitness", name))
+        if name not in FITNESS:
+            raise unknown("fitness", name, [*FITNESS, "FILE.py:FUNCTION"])
+        return FITNESS[name]
 
     def progress(self, label: str, total: int, done: int = 0) -> AbstractContextManager[Advance]:
         return progress_bar(label, total, shown=self.shows_progress, done=done)

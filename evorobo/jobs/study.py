@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import tempfile
 import traceback
 from dataclasses import replace
@@ -76,7 +77,9 @@ class Study:
                         folder.write_all(files or {})
                         advance(done, "")
                 return
-        for job, folder in runs:
+        for number, (job, folder) in enumerate(runs, 1):
+            if self.runner.shows_progress:
+                print(f"Run {number} of {len(runs)}: {folder.path}", file=sys.stderr)
             _attempt(self.runner, type(job), folder)
 
     def _report(self) -> Summary:

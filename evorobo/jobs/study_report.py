@@ -1,6 +1,7 @@
 """A study's tables and figures, from its finished replicates."""
 
 import itertools
+import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,9 +11,10 @@ from evorobo.jobs.results import METRICS, Result
 from evorobo.report.statistics import compare, holm, median_band, median_interval
 from evorobo.store import SUMMARY, RunFolder, Summary
 
+BOOKKEEPING = "evaluations", "challenges", "search_seconds", "elites"  # Tested and drawn only if asked for.
 NUMBERED = "champion", "gait"  # Names, not quantities.
 NOT_CURVES = "evaluations", "challenges", "generation", "creatures", "search_seconds"
-FIRST, CURVE_POINTS = "first", 100
+FIRST, CURVE_POINTS, FEW_TESTS = "first", 100, 12
 
 Samples = dict[str, dict[str, dict[int, float]]]  # By figure, variant and seed.
 
@@ -25,6 +27,7 @@ def report(job: Job, replicates: Sequence[Replicate], folder: RunFolder) -> Summ
     compared = [
         each for each in replicates if each.variant != FIRST or each.after or not any(r.after for r in replicates)
     ]
+    _warn_of_unequal_budgets([(each, summaries[each.place]) for each in compared])
     shown = {
         each.place: {key: summaries[each.place].get(key) for key in job.shown() or summaries[each.place]}
         for each in compared
@@ -55,14 +58,32 @@ def report(job: Job, replicates: Sequence[Replicate], folder: RunFolder) -> Summ
         for (f, v, by_seed), spread in zip(cells, spreads, strict=True)
     ]
     folder.write_table("medians.csv", rows)
-    tests, curves = _tests(samples, job.factors()), _curves(compared, folder)
+    outcomes = {name: each for name, each in samples.items() if job.shown() or name not in BOOKKEEPING}
+    tests, curves = _tests(outcomes, job.factors()), _curves(compared, folder)
     folder.write_table("tests.csv", tests)
     folder.write_table("curves.csv", curves)
-    for name, drawn in ("medians", studies.medians_figure(samples)), ("curves", studies.bands_figure(curves)):
+    bands = studies.bands_figure(curves, of_searches=compared[-1].job.kind == "search")
+    for name, drawn in ("medians", studies.medians_figure(outcomes)), ("curves", bands):
         if drawn:
             folder.write_all({f"{name}.png": style.png(drawn), f"{name}.pdf": style.pdf(drawn)})
     summary = {"seeds": seeds, "figures": dict(zip(named, spreads, strict=True))}
-    return summary | ({"tests": tests} if tests and job.shown() else {}) | confirmed
+    return summary | ({"tests": tests} if tests and (job.shown() or len(tests) <= FEW_TESTS) else {}) | confirmed
+
+
+def _warn_of_unequal_budgets(runs: list[tuple[Replicate, Summary]]) -> None:
+    """A search runs only whole batches, so it may leave part of its budget."""
+    shares = [
+        summary["evaluations"] / each.job.values["evaluations"]
+        for each, summary in runs
+        if summary.get("stopped") == "budget"
+    ]
+    if shares and max(shares) - min(shares) > 0.02:
+        logging.getLogger("evorobo").warning(
+            "Searches run whole batches, so these spent from %.0f%% to %.0f%% of their evaluations. For a fair "
+            "comparison, give a multiple of every batch size, or more.",
+            100 * min(shares),
+            100 * max(shares),
+        )
 
 
 def _spread(values: list[float]) -> dict[str, float]:

@@ -69,9 +69,10 @@ def legs_figure(robot: Robot) -> Figure:
         axes.imshow(film.picture(0))
         axes.set_axis_off()
         axes.set_title(title, fontsize=10)
-        for leg, pixel in enumerate(film.pixels_of(np.reshape(toes, (-1, 3)), 0)):
+        pixels = film.pixels_of(np.reshape(toes, (-1, 3)), 0)
+        for leg in np.argsort(np.reshape(toes, (-1, 3)) @ to_eye).tolist():  # The nearest last, so that it is on top.
             badge = {"boxstyle": "circle", "facecolor": "white", "edgecolor": limb_colour(leg), "linewidth": 2}
             axes.annotate(
-                str(leg), tuple(pixel), (0, -12), textcoords="offset points", ha="center", va="center", bbox=badge
+                str(leg), tuple(pixels[leg]), (0, -12), textcoords="offset points", ha="center", va="center", bbox=badge
             )
     return figure

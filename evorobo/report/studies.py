@@ -13,6 +13,7 @@ from evorobo.report.statistics import median_interval
 from evorobo.report.style import BLUE, GREY, SERIES_COLOURS, label, new_figure
 
 MOST_PANELS, MOST_VARIANTS = 12, 200
+OF_SEARCHES = " These count all candidates; the results count only what each search kept."
 COLOURS, DASHES = SERIES_COLOURS, ("-", "--", ":", "-.")
 
 
@@ -46,7 +47,7 @@ def medians_figure(samples: Mapping[str, Mapping[str, Mapping[int, float]]]) -> 
     return figure
 
 
-def bands_figure(rows: Sequence[Mapping[str, Any]]) -> Figure | None:
+def bands_figure(rows: Sequence[Mapping[str, Any]], of_searches: bool = False) -> Figure | None:
     curves: dict[str, dict[str, list[list[float]]]] = {}
     for row in rows:
         point = [row[key] for key in ("evaluations", "median", "low", "high")]
@@ -66,5 +67,5 @@ def bands_figure(rows: Sequence[Mapping[str, Any]]) -> Figure | None:
         label(axes, "Evaluations", name)
     if any(variants):
         figure.legend(list(lines.values()), list(lines), loc="outside right center", frameon=False)
-    figure.suptitle("Medians over seeds, with 95% intervals", fontsize=10)
+    figure.suptitle("Medians over seeds, with 95% intervals." + OF_SEARCHES * of_searches, fontsize=10)
     return figure

@@ -18,7 +18,7 @@ def why_it_falls(engine: Engine) -> str | None:
     if still.blown_up[0]:
         return "the simulation fails; check its masses and the size of its shapes"
     if not robot.legs:
-        return "it has no legs; if it should, name its feet under [[legs]]"
+        return None
     if lean > LEANING_DEGREES:
         return f"it tips over by {lean:.0f} degrees; check up, and each joint's rest"
     if sag > SAGGING * robot.size and not robot.height:

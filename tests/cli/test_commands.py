@@ -2,6 +2,8 @@ import json
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 from imageio_ffmpeg import count_frames_and_secs
@@ -125,6 +127,7 @@ def test_the_window_needs_a_display(call, small_run, monkeypatch):
         ("export RUN --format urdf --max-load 0.5 --out x", ["max_load", "player"]),
         ("recover nowhere --damage lose:1", ["nowhere", "no such folder"]),
         ("resume .", ["no experiment.toml"]),
+        ("evolve --fitness mine.py", ["'mine.py'", "FILE.py:FUNCTION"]),
         ("run nothing", ["'nothing'", "hexapod-damage"]),
         ("run agreement --set kind=poem", ["'poem'", "repertoire, recovery"]),
         ("simulate hexapod --gait gallop", ["'gallop'", "tripod"]),
@@ -182,3 +185,20 @@ def test_bench_plays_the_same_gaits_on_each_engine(call):
         episodes["pybullet"]["episode_ms"] / episodes["mujoco"]["episode_ms"]
     )
     assert [row["links"] for row in result["scaling"]] == [5, 10, 20, 35, 50]
+
+
+def test_the_version_is_the_packages(call):
+    assert call("--version") == (0, f"{version('evorobo')}\n", "")
+
+
+def test_a_robot_without_legs_is_at_fault_only_if_it_did_not_say_so(summary_of):
+    shutil.copy(locate("robot", "snake", ".urdf"), "snake.urdf")
+    assert "legs = []" in summary_of("check", "snake.urdf")["problem"]
+    Path("snake.toml").write_text("legs = []")
+    assert summary_of("check", "snake.urdf")["stands"]
+
+
+def test_a_recovery_that_gains_nothing_says_so(call, small_run, caplog):
+    hopeless = "--damage lose:0,1,2,3 --method fastest --trials 1 --set animation=false"
+    assert "gait.txt" in call("recover", small_run.folder, *hopeless.split())[2]
+    assert "No trial beat" in caplog.text

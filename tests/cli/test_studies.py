@@ -126,3 +126,13 @@ def test_a_chain_gives_each_variant_its_own_seeds_repertoire(summary_of, call, t
         "value": str(alone["after_m_s"]),
     }
     assert row in rows(tmp_path / "out/results.csv")
+
+
+def test_a_study_warns_of_unequal_budgets_and_tests_only_results(summary_of, caplog):
+    Path("study.toml").write_text(
+        'kind = "comparison"\nseeds = 2\nsweep.algorithm.batch_size = [60, 100]\n'
+        'base = { kind = "search", task = "arm", algorithm = "map-elites", evaluations = 100, pictures = false }'
+    )
+    summary = summary_of("run", "study.toml", "--workers", 1)
+    assert "from 60% to 100%" in caplog.text
+    assert {row["figure"] for row in summary["tests"]} == {"best", "cells", "qd_score"}

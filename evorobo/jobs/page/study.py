@@ -6,11 +6,10 @@ from evorobo.jobs.base import Job
 from evorobo.jobs.page.provenance import command
 from evorobo.report import blocks
 from evorobo.report.reel import Data
-from evorobo.report.studies import MOST_PANELS
+from evorobo.report.studies import MOST_PANELS, OF_SEARCHES
 from evorobo.store import SUMMARY, RunFolder, Summary
 
 BANDS = "Each line is the median over the seeds, and its band the 95% bootstrap interval of that median."
-OF_SEARCHES = " These count all candidates; the results count only what each search kept."
 SEEDS = "A dot for each seed, and the median with its 95% bootstrap interval."
 TESTS = (
     "Two-sided Mann-Whitney tests between variants that differ in one choice, corrected within each figure. "

@@ -1,5 +1,6 @@
 """Finds a gait that works on a robot that is damaged, or otherwise unlike its model, in a few trials."""
 
+import logging
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -29,6 +30,7 @@ from evorobo.store import Files, RunFolder, Summary, gait_text
 from evorobo.store.player_export import commands_file, farthest
 
 SERVOS, TRIED, BELIEFS = "servos.toml", "tried.txt", "beliefs.json"
+POOR = 0.5  # Of the stored distance.
 
 
 class RecoveryJob(AdaptingJob):
@@ -84,9 +86,12 @@ class RecoveryJob(AdaptingJob):
         trials = adapted.trials
         rows = [
             {"trial": n, "gait": number_of(trial.genome, model), "expected_m": expected}
-            | {"measured_m": trial.measurement.walked}
+            | {"measured_m": trial.measurement.walked, "turned_over": int(trial.measurement.turned_over)}
             for n, (trial, expected) in enumerate(zip(trials.done, trials.expected, strict=True), 1)
         ]
+        if number_of(adapted.genome, model) == 0 and trials.distances.max() < POOR * model.elites.fitness[0]:
+            advice = "a larger repertoire" if adapted.method == "diagnose" else "--method diagnose"
+            logging.getLogger("evorobo").warning("No trial beat the intact robot's best gait. Try %s.", advice)
         folder.write_table(TRIALS, rows)
         folder.write(TRIED, gait_text(trials.genomes).encode())
         if adapted.findings.beliefs:
