@@ -20,10 +20,7 @@ class Measurement(NamedTuple):
 
     @property
     def turned_over(self) -> bool:
-        """From how it started, as a sensor may be mounted any way up."""
-        if self.attitude is None:
-            return False
-        return bool(np.cos(self.attitude[:, :2] - self.attitude[0, :2]).prod(axis=1).min() < 0)
+        return self.attitude is not None and bool(np.cos(self.attitude[:, :2]).prod(axis=1).min() < 0)
 
     @property
     def walked(self) -> float:

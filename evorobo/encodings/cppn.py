@@ -95,13 +95,9 @@ class Cppn(Settings):
         weights = self.weights
         network = self.with_weights(weights + rng.normal(0, sigma, len(weights)) * (rng.random(len(weights)) < 0.2))
         chance = rng.random()
-        return (
-            network._with_node(rng)
-            if chance < 0.1
-            else network._with_connection(rng, sigma)
-            if chance < 0.4
-            else network
-        )
+        if chance < 0.1:
+            return network._with_node(rng)
+        return network._with_connection(rng, sigma) if chance < 0.4 else network
 
     def crossed(self, mate: Self, rng: Generator) -> Self:
         """Matching connections come from either parent, and all others from this one."""

@@ -111,10 +111,8 @@ class HyperNeat(Network, Mutations):
             for source in (-1, -1, *each)
             for painter in [0 if source < 0 else 1 + (n >= inputs + self.hidden) + (source >= inputs)]
         ]
-        space, responses = (
-            NeatGenomes(6, 4, False, self),
-            np.cumsum([RESPONSE, *(RULE + len(each) for each in sources[:-1])]),
-        )
+        space = NeatGenomes(6, 4, False, self)
+        responses = np.cumsum([RESPONSE, *(RULE + len(each) for each in sources[:-1])])
         return Net(inputs, sources, space, partial(self._painted, space, np.array(rows), responses))
 
     def _painted(self, space: NeatGenomes, rows: Floats, responses: Indices, genomes: Genomes) -> Floats:

@@ -98,15 +98,8 @@ class Export(Settings):
         loads = np.concatenate([servo_load(engine.run(gait, each, episode, joints=True), robot) for each in chunks])
         if self.max_load and not (loads <= self.max_load).any():
             raise InputError(f"no gait has a servo load of at most {self.max_load}; the lightest has {loads.min():.2f}")
-        files = player_files(
-            robot,
-            episode,
-            bus,
-            repertoire.elites,
-            loads,
-            self.max_load or np.inf,
-            repertoire.job.descriptor != "position",
-        )
+        goes_forward = repertoire.job.descriptor != "position"
+        files = player_files(robot, episode, bus, repertoire.elites, loads, self.max_load or np.inf, goes_forward)
         if isinstance(job, RecoveryJob):
             genome = RecoveryResult(run).genome
             lame = LaneEngine(damaged(robot, job.damage), repertoire.job.world)

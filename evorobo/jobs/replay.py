@@ -89,10 +89,8 @@ class Replay(Settings):
         episode, gait = self._lasting(repertoire.job.episode), self.gait or 0
         recovered = folder.path / "recovery" if isinstance(job, DemoJob) else folder.path
         if isinstance(job, DemoJob | RecoveryJob) and self.gait is None and not self.damage:
-            recovery, genome = (
-                RecoveryJob.parse(read_experiment(recovered / EXPERIMENT)),
-                RecoveryResult(recovered).genome,
-            )
+            recovery = RecoveryJob.parse(read_experiment(recovered / EXPERIMENT))
+            genome = RecoveryResult(recovered).genome
             if recovery.is_real:
                 return [SimulatedRobot(repertoire.robot, repertoire.job.world).walk("On the model", genome, episode)]
             return recovery.walks(repertoire.model(), genome, episode)

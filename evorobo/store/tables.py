@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import dropwhile
 from pathlib import Path
 from typing import Any
@@ -18,10 +18,14 @@ from evorobo.settings import read_text
 COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # A spreadsheet's error, such as #DIV/0!, must not hide its row.
 
 
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    """With their numbers, and without their comments."""
+    return enumerate((COMMENT.sub("", line) for line in read_text(path).splitlines()), 1)
+
+
 def read_rows(path: Path) -> list[tuple[int, list[str]]]:
-    """Each line's number and words, split at spaces, tabs, commas or semicolons. Comments are skipped."""
-    lines = enumerate((COMMENT.sub("", line) for line in read_text(path).splitlines()), 1)
-    return [(number, words) for number, line in lines if (words := re.findall(r"""[^\s,;"'\[\]]+""", line))]
+    """Each line's number and words, split at spaces, tabs, commas or semicolons."""
+    return [(number, words) for number, line in _lines(path) if (words := re.findall(r"""[^\s,;"'\[\]]+""", line))]
 
 
 def read_numbers(path: Path, widths: Sequence[int], what: str, most: int) -> tuple[list[int], Array]:
@@ -45,10 +49,8 @@ def read_numbers(path: Path, widths: Sequence[int], what: str, most: int) -> tup
 
 def read_cells(path: Path, heading: str) -> list[tuple[int, list[str]]]:
     """The same from the first line with this heading on. Its separator holds for all rows, so cells may be empty."""
-    numbered = enumerate((COMMENT.sub("", line) for line in read_text(path).splitlines()), 1)
-    lines = [
-        (n, line) for n, line in dropwhile(lambda each: heading not in each[1].lower(), numbered) if line.strip(" \t,;")
-    ]
+    table = dropwhile(lambda each: heading not in each[1].lower(), _lines(path))
+    lines = [(n, line) for n, line in table if line.strip(" \t,;")]
     separator = max(",;\t ", key=lambda each: (each != " " and lines[0][1].count(each), each == " ")) if lines else ","
     cells = (next(csv.reader([line.rstrip(" ")], delimiter=separator, skipinitialspace=True)) for _, line in lines)
     # Where commas do not part the cells, they can only be decimal.

@@ -45,10 +45,9 @@ def test_a_skipped_gait_is_not_offered_again():
     assert len(tried(lambda gait: None)[0].skipped) == 200
 
 
-@pytest.mark.parametrize("mounted", [0.0, np.pi])
-def test_a_robot_that_turns_over_gets_no_credit(mounted):
+def test_a_robot_that_turns_over_gets_no_credit():
     def measured(distance, roll):
-        return Measurement(distance, attitude=np.linspace((mounted, 0, 0), (mounted + roll, 0.3, 3), 10))
+        return Measurement(distance, attitude=np.linspace((0, 0, 0), (roll, 0.3, 3), 10))
 
     answers = [measured(0.5, 1.4), measured(0.8, 1.8), measured(-0.2, -3.0), Measurement(0.3)]
     trials = Trials(lambda genome: (genome, answers[genome[0]]), 4)

@@ -25,13 +25,8 @@ class Lineage:
             "generational": ProtectedYoung(size),
             "nsga2": LightAndFit(size, self.mass),
         }
-        self.book, self.kit, self.population, self.descriptors, self.grid = (
-            book,
-            kit,
-            populations[search],
-            descriptors,
-            grid,
-        )
+        self.book, self.kit, self.descriptors, self.grid = book, kit, descriptors, grid
+        self.population = populations[search]
         self.newborn: dict[int, Creature] = {}  # Not yet in the book.
         self.masses: dict[str, float] = {}
         self.measures: list[Record] = []
