@@ -14,7 +14,7 @@ from evorobo.report.style import BLUE, GREEN, GREY, RED, label, new_figure
 def paths_figure(course: Course, girth: float, journeys: Sequence[dict[str, Any]]) -> Figure:
     planners = list(dict.fromkeys(journey["planner"] for journey in journeys))
     figure = new_figure(5.5 * len(planners), 4.6)
-    figure.set_layout_engine("compressed")  # With equal scales, the usual one cuts the titles off.
+    figure.set_layout_engine("compressed")
     for axes, planner in zip(figure.subplots(1, len(planners), sharex=True, sharey=True), planners, strict=True):
         for x, y, radius in course.obstacles:
             axes.add_patch(Circle((x, y), radius, color=GREY))

@@ -47,5 +47,5 @@ def pdf(figure: Figure) -> bytes:
 
 def png(figure: Figure) -> bytes:
     buffer = io.BytesIO()
-    figure.savefig(buffer, format="png")
+    figure.savefig(buffer, format="png", bbox_inches="tight")  # Axes of equal scales can push a title over the edge.
     return buffer.getvalue()
