@@ -43,7 +43,8 @@ class Bench(Settings):
         robot = load_robot(self.robot)
         job = RepertoireJob(evaluations=self.evaluations, seed=self.seed).fitted(robot)
         algorithm, task = job.algorithm(robot), job.search_task(robot)
-        contestants = self._contestants(robot, task.engines[0].rate)
+        rate = task.engines[0].rate
+        contestants = self._contestants(robot, rate)
         times: dict[str, list[float]] = {name: [] for name in contestants}
         search_seconds, batches = 0.0, -(-self.evaluations // (job.batch_size or 1))
         with runner.progress("Timing", self.rounds) as advance, runner.shared(task, Grain.of(LaneEngine)) as team:
@@ -56,7 +57,7 @@ class Bench(Settings):
                     times[name].append(_seconds(play) / count)
                 advance(done + 1, "rounds")
         medians = {name: float(np.median(each)) for name, each in times.items()}
-        peer, evaluation = medians[f"pybullet at {RATE} Hz"], search_seconds / self.evaluations
+        peer, evaluation = medians["pybullet"], search_seconds / self.evaluations
         episodes = {
             name: {"episode_ms": 1e3 * seconds, "times_pybullet": peer / seconds, "mean_distance_m": distances[name]}
             for name, seconds in medians.items()
@@ -64,10 +65,10 @@ class Bench(Settings):
         repertoire = {
             "evaluations": self.evaluations,
             "evaluation_ms": 1e3 * evaluation,
-            "rate": job.rate,
+            "rate": rate,
             "times_pybullet": peer / evaluation,
         }
-        if rival := medians.get(f"mujoco at {job.rate} Hz"):
+        if rival := medians.get(_named("mujoco", rate, RATE)):
             repertoire["times_mujoco"] = rival / evaluation
         return {
             "robot": robot.name,
@@ -93,15 +94,12 @@ class Bench(Settings):
             return float(np.mean([peer.distance(episode) for episode in angles]))
 
         contestants: dict[str, tuple[Callable[[], float], int]] = {
-            f"lanes at {each} Hz": (partial(on_lanes, LaneEngine(robot, rate=each)), len(many))
+            _named("lanes", each, LaneEngine.usual_rate): (partial(on_lanes, LaneEngine(robot, rate=each)), len(many))
             for each in sorted({rate, LaneEngine.usual_rate, RATE})
         }
-        mujoco_rates = sorted({rate, RATE}) if find_spec("mujoco") else []
-        peers: list[TunedBullet | TunedMujoco] = [
-            *(TunedMujoco(robot, each) for each in mujoco_rates),
-            TunedBullet(robot),
-        ]
-        return contestants | {peer.name: (partial(on_peer, peer), EPISODES) for peer in peers}
+        for each in sorted({rate, RATE}) if find_spec("mujoco") else ():
+            contestants[_named("mujoco", each, RATE)] = partial(on_peer, TunedMujoco(robot, each)), EPISODES
+        return contestants | {"pybullet": (partial(on_peer, TunedBullet(robot)), EPISODES)}
 
     def _brains(self, robot: Robot) -> Summary:
         """What each adds to an episode of the gait. All hold the robot still, so that the physics costs the same."""
@@ -136,6 +134,10 @@ class Bench(Settings):
             seconds = float(np.median(times))
             rows.append({"links": links, "episode_ms": 1e3 * seconds, "ms_per_link": 1e3 * seconds / links})
         return rows
+
+
+def _named(engine: str, rate: int, usual: int) -> str:
+    return engine if rate == usual else f"{engine} at {rate} Hz"
 
 
 def _seconds(work: Callable[[], object]) -> float:

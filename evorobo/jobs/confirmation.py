@@ -59,7 +59,8 @@ class Confirmation(Settings):
 
 
 def kept(stored: Array, real: Array) -> float | None:
-    return float(real.sum() / stored.sum()) if stored.sum() > 0 else None
+    """None if next to nothing was stored."""
+    return float(real.sum() / stored.sum()) if stored.sum() > 1e-4 * len(stored) else None
 
 
 def real_distances(reference: Task, genomes: Genomes) -> Array:

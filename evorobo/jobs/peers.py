@@ -14,8 +14,6 @@ RATE = BulletEngine.usual_rate
 
 
 class TunedBullet:
-    name = f"pybullet at {RATE} Hz"
-
     def __init__(self, robot: Robot) -> None:
         self.scene = Scene(robot, World(), RATE, clearance=0.0, self_collision=False)
         self.scene.settle(CONTROL_RATE)
@@ -38,7 +36,7 @@ class TunedMujoco:
     def __init__(self, robot: Robot, rate: int = RATE) -> None:
         import mujoco
 
-        self.name, self.substeps = f"mujoco at {rate} Hz", rate // CONTROL_RATE
+        self.substeps = rate // CONTROL_RATE
         self.model = mujoco.MjModel.from_xml_string(mjcf_text(robot, World(), starting_height(robot, World()), rate))
         self.model.geom_conaffinity[1:] = self.model.body_conaffinity[1:] = 0
         self.data = mujoco.MjData(self.model)

@@ -1,5 +1,6 @@
 """Builds a repertoire of gaits with MAP-Elites, and has PyBullet confirm it."""
 
+import logging
 import time
 from collections.abc import Iterator, Sequence
 from typing import Literal, Self
@@ -32,6 +33,7 @@ from evorobo.tasks.standing import why_it_falls
 
 # Legs that sprawl on flat ground stand a coarse first episode, as a gait that is kept has also passed finer ones.
 QUICK_RATE = 120
+STILL = 0.002  # Of the robot's size.
 
 
 class GaitSearch(Settings):
@@ -147,6 +149,9 @@ class RepertoireJob(Job):
     def publish(self, robot: Robot, elites: Elites, folder: RunFolder, runner: Runner) -> Summary:
         """Stores, confirms and draws the gaits."""
         folder.write_arrays(ELITES, elites._asdict())
+        if len(elites.fitness) and elites.fitness[0] < STILL * robot.size and self.descriptor != "position":
+            advice = "If the robot moves some other way, give --descriptor position."
+            logging.getLogger("evorobo").warning("No gait gets anywhere along x. %s", advice)
         confirmed = self.confirm.run(elites, self.task(Reference(robot, self.world)), self.seed, folder, runner)
         self._draw(robot, elites, folder)
         return confirmed

@@ -1,6 +1,7 @@
 import csv
 import json
 import shutil
+from pathlib import Path
 
 import mujoco
 import numpy as np
@@ -201,7 +202,8 @@ def test_any_creature_can_be_filmed(tmp_path, evolved):
         evorobo.replay(evolved, creature=10**30)
 
 
-def test_an_evolved_robot_gets_a_repertoire_and_recovers(tmp_path, evolved):
+def test_an_evolved_robot_gets_a_repertoire_and_recovers(tmp_path):
+    evolved = evorobo.load(Path(__file__).parent / "format-1/tree-neural")
     robot = load_robot(evolved.folder)
     settings = {"evaluations": 500, "batch_size": 100, "confirm": {"random": 1, "best": 1}, "episode": {"seconds": 2}}
     repertoire = evorobo.repertoire(evolved, out=tmp_path / "map", **settings, **QUIET)

@@ -19,7 +19,8 @@ def test_recovery_reports_fresh_noise_free_episodes(tmp_path, small_run):
     gaits = [small_run.genomes[0], result.genome]
     before, after = distance(evorobo.simulate(gait=gaits, damage=summary["damage"], engine="bullet", workers=1))
     assert (summary["before_m_s"], summary["after_m_s"]) == pytest.approx((before / 5, after / 5))
-    assert (trials["gait"][0], trials["measured_m"][0]) == pytest.approx((0, before), abs=0.2)
+    counted = min(before, 0) if trials["turned_over"][0] else before
+    assert (trials["gait"][0], trials["measured_m"][0]) == pytest.approx((0, counted), abs=0.2)
     assert len(trials["gait"]) == summary["trials"]
     assert trials["gait"][trials["measured_m"].argmax()] == summary["gait"]
     assert 0 < abs(trials["measured_m"].max() - after) < 0.2

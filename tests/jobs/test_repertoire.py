@@ -129,3 +129,16 @@ def test_seeds_give_medians_of_separate_runs(tmp_path):
         "mean": pytest.approx((low + median + high) / 3),
     }
     assert_same(runs[1], evorobo.repertoire(out=tmp_path / "one", seed=6, **settings))
+
+
+def test_a_robot_that_can_only_go_sideways_is_told_so(tmp_path, caplog):
+    box = '<collision><geometry><box size="0.1 0.1 0.02"/></geometry></collision>'
+    body = f'<inertial><mass value="0.1"/></inertial>{box}'
+    hinge = '<origin xyz="0 0.12 0"/><axis xyz="1 0 0"/><limit lower="-1" upper="1" effort="0.2" velocity="5"/>'
+    (tmp_path / "flap.urdf").write_text(
+        f'<robot name="flap"><link name="a">{body}</link><link name="b">{body}</link>'
+        f'<joint name="j" type="revolute"><parent link="a"/><child link="b"/>{hinge}</joint></robot>'
+    )
+    result = evorobo.repertoire(tmp_path / "flap.urdf", out=tmp_path / "run", evaluations=50, workers=1, **QUICK)
+    assert "--descriptor position" in caplog.text
+    assert result.summary["kept_best"] is None

@@ -97,7 +97,7 @@ def test_a_humanoid_faces_across_its_hips(tmp_path):
 def test_the_shipped_robots_legs_are_found_without_their_notes(tmp_path, name):
     found = load_robot(shutil.copy(locate("robot", name, ".urdf"), tmp_path))
     assert [leg.foot for leg in found.legs] == [leg.foot for leg in load_robot(name).legs]
-    assert (why_it_falls(LaneEngine(found)) is None) == (name != "snake")
+    assert why_it_falls(LaneEngine(found)) is None
 
 
 @settings(max_examples=6)

@@ -57,6 +57,7 @@ def test_its_commands_equal_what_pybullet_is_sent(folder, small_run, monkeypatch
 
 def test_it_recovers_with_the_same_trials_as_evorobo_across_a_restart(folder, small_run, tmp_path):
     distances = small_run.distances * (1 - small_run.descriptors[:, 0]) ** 2
+    distances[:200] = 0  # So that the first trials fail.
     np.save(tmp_path / "truth.npy", distances)
     script = f"""if True:
         import pathlib, sys, numpy, player
