@@ -72,6 +72,8 @@ class RepertoireUser(Job):
 
     def with_repertoire(self, runner: Runner) -> tuple[Self, Files, Robot, RepertoireJob]:
         """What `gather` returns, with the repertoire's robot and settings to check against."""
+        if self.run and self.repertoire != type(self).model_fields["repertoire"].default:
+            raise InputError(f"run is {self.run}, so no repertoire is built; build yours first, and give it as run")
         if self.run:
             stored = StoredRepertoire.open(self.run)
             return self.model_copy(update={"run": INNER}), stored.copies(), stored.robot, stored.job

@@ -39,7 +39,13 @@ def test_a_survey_agrees_with_single_recoveries(tmp_path):
     }
     damages, shared = ["lose:0", ["lose:1", "lock:4"]], SMALL_METHODS | {"trials": 4}
     survey = evorobo.run(
-        "hexapod-damage", damages=damages, repertoire=repertoire, out=tmp_path / "all", workers=2, **shared
+        "unknown-damage",
+        methods=["random", "bayes", "ite", "diagnose"],
+        damages=damages,
+        repertoire=repertoire,
+        out=tmp_path / "all",
+        workers=2,
+        **shared,
     )
     rows = survey.summary["damages"]
     for method in "ite", "diagnose":
@@ -69,3 +75,8 @@ def test_a_lame_robot_finds_a_goal_behind_it(tmp_path):
     assert result.summary["planners"]["learning"]["reached"] == 1
     with pytest.raises(evorobo.InputError, match="for navigate"):
         evorobo.recover(gaits, "lose:1", out=tmp_path / "none")
+
+
+def test_a_repertoire_to_build_is_not_ignored_beside_a_run(tmp_path):
+    with pytest.raises(evorobo.InputError, match="no repertoire is built"):
+        evorobo.run("hexapod-damage", repertoire={"robot": "quadruped"}, out=tmp_path / "out")
