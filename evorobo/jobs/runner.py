@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from evorobo.errors import InputError, unknown
+from evorobo.errors import InputError
 from evorobo.jobs.base import Job
 from evorobo.jobs.experiment_file import anchored, experiment_text, read_stored
 from evorobo.jobs.study import Study
-from evorobo.jobs.user_code import UserFitness, UserFunction, is_label
+from evorobo.jobs.user_code import UserFitness, UserFunction, built_in, is_label
 from evorobo.jobs.workers import Cluster, Processes, Team, shared
 from evorobo.physics import Reference
 from evorobo.report.progress import Advance, progress_bar
@@ -41,11 +41,7 @@ class Runner:
         return replace(self.user_code[label], key=key)
 
     def fitness(self, name: str) -> Measure:
-        if is_label(name):
-            return UserFitness(self.users("fitness", name))
-        if name not in FITNESS:
-            raise unknown("fitness", name, [*FITNESS, "FILE.py:FUNCTION"])
-        return FITNESS[name]
+        return UserFitness(self.users("fitness", name)) if is_label(name) else built_in("fitness", name, FITNESS)
 
     def progress(self, label: str, total: int, done: int = 0) -> AbstractContextManager[Advance]:
         return progress_bar(label, total, shown=self.shows_progress, done=done)

@@ -1,7 +1,7 @@
 """The user's own functions. They load only from what the user passes, never from a run folder's say-so."""
 
 import runpy
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evorobo.errors import InputError
+from evorobo.errors import InputError, unknown
 from evorobo.jobs.experiment_file import CODE, Values
 from evorobo.physics import Rollout
 from evorobo.robot import Array
+from evorobo.tasks import Measure
 from evorobo.tasks.pace import FITNESS
 
 
@@ -86,8 +87,8 @@ def user_function(key: str, given: Any) -> UserFunction:
         return UserFunction(key, f"python:{getattr(given, '__name__', type(given).__name__)}", given, given)
     path, _, name = str(given).rpartition(":")
     if not (path.endswith(".py") and Path(path).is_file()):
-        built_in = f", or one of: {', '.join(FITNESS)}" if key == "fitness" else ""
-        raise InputError(f"no {key} {given!r}; give FILE.py:FUNCTION{built_in}")
+        others = f", or one of: {', '.join(FITNESS)}" if key == "fitness" else ""
+        raise InputError(f"no {key} {given!r}; give FILE.py:FUNCTION{others}")
     try:
         names = runpy.run_path(path)
     except Exception as error:
@@ -99,6 +100,13 @@ def user_function(key: str, given: Any) -> UserFunction:
 
 def is_label(name: object) -> bool:
     return isinstance(name, str) and (name.startswith("python:") or bool(CODE.fullmatch(name)))
+
+
+def built_in(key: str, name: str, known: Mapping[str, Measure]) -> Measure:
+    """The message for an unknown name also says how to give one's own."""
+    if name not in known:
+        raise unknown(key, name, [*known, "FILE.py:FUNCTION"])
+    return known[name]
 
 
 def with_labels(values: Values, found: dict[str, UserFunction]) -> Values:

@@ -8,11 +8,11 @@ import numpy as np
 from evorobo.brains import Brain, Cpg, PeriodicGait
 from evorobo.brains.embodied import Embodied, Ports
 from evorobo.encodings.networks import NETWORKS, Network
-from evorobo.errors import InputError, choose, unknown
+from evorobo.errors import InputError, choose
 from evorobo.jobs.experiment_file import Values
 from evorobo.jobs.runner import Runner
 from evorobo.jobs.search.parts import options, settings_of, spelt_out
-from evorobo.jobs.user_code import UserMeasure, is_label
+from evorobo.jobs.user_code import UserMeasure, built_in, is_label
 from evorobo.physics import ENGINES, Engine, Episode, Rollout
 from evorobo.physics.engine import Rate
 from evorobo.physics.rollout import frame_size
@@ -88,11 +88,7 @@ class Walker:
             raise InputError(f"robot {robot.name!r} has no legs, so no duty descriptor")
 
     def _measure(self, key: str, name: str, known: dict[str, Measure], runner: Runner) -> Measure:
-        if is_label(name):
-            return UserMeasure(key, runner.users(key, name))
-        if name not in known:
-            raise unknown(key, name, [*known, "FILE.py:FUNCTION"])
-        return known[name]
+        return UserMeasure(key, runner.users(key, name)) if is_label(name) else built_in(key, name, known)
 
     def _numbered(self) -> list[str]:
         """The user's descriptor shows how many it has, on a robot that stands still."""
