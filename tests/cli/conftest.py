@@ -26,11 +26,11 @@ def summary_of(call):
     def untimed(value):
         if isinstance(value, list):
             return list(map(untimed, value))
-        return (
-            {key: untimed(each) for key, each in value.items() if "seconds" not in key}
-            if isinstance(value, dict)
-            else value
-        )
+        if not isinstance(value, dict):
+            return value
+        if "seconds" in value.get("figure", ""):  # A study's test of a timing.
+            return None
+        return {key: untimed(each) for key, each in value.items() if "seconds" not in key}
 
     def summary_of(*arguments):
         code, out, error = call(*arguments, "--json")
