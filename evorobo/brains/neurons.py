@@ -13,10 +13,10 @@ from evorobo.brains.base import Floats
 from evorobo.search import Genomes
 from evorobo.search.space import Space
 from evorobo.simd import WIDTH, cached_kernel, inline
-from evorobo.simd.sums import add_products, add_scaled
+from evorobo.simd.loops import Stack, on_stacks
 
 BIAS, RESPONSE, RULE = 0, 1, 2  # A neuron's parameters. Its weights follow, after A, B, C and D if it is plastic.
-PLASTIC_LIMIT, SCRATCH = 6.0, 3
+PLASTIC_LIMIT = 6.0
 
 
 @dataclass(frozen=True)
@@ -40,58 +40,56 @@ class Net:
 
     @property
     def memory_size(self) -> int:
-        """The signals, rows of scratch, and any weights that change."""
-        return self.inputs + len(self.sources) + SCRATCH + self.is_plastic * sum(self.sizes)
+        """The signals, and any weights that change."""
+        return self.inputs + len(self.sources) + self.is_plastic * sum(self.sizes)
 
 
-@inline
-def _add_sources(total: Floats, weights: Floats, signals: Floats) -> None:
-    if len(total) == WIDTH:
-        add_products(total, weights, signals)
-        return
-    for lane in range(len(total)):
-        running = total[lane]
-        for k in range(len(weights)):
-            running += weights[k, lane] * signals[k, lane]
-        total[lane] = running
+@on_stacks
+def _respond(own: Stack, parameters: Stack, weights: Stack, signals: Stack) -> None:
+    total = parameters[BIAS] + weights.dot(signals)
+    own[0] += parameters[RESPONSE] * (total / (1.0 + total * total).sqrt() - own[0])
 
 
-@inline
-def _learn(rule: Floats, weights: Floats, before: Floats, after: Floats, terms: Floats) -> None:
+@on_stacks
+def _learn(own: Stack, rule: Stack, weights: Stack, signals: Stack) -> None:
     """Hebb's rule with four evolved terms, as in Najarro and Risi (2020)."""
-    for lane in range(len(after)):
-        terms[0, lane], terms[1, lane] = (
-            rule[0, lane] * after[lane] + rule[1, lane],
-            rule[2, lane] * after[lane] + rule[3, lane],
-        )
-        terms[2, lane] = PLASTIC_LIMIT
-    if len(after) == WIDTH:
-        add_scaled(weights, before, terms)
-        return
-    for lane in range(len(after)):
-        for k in range(len(weights)):
-            changed = weights[k, lane] + terms[0, lane] * before[k, lane] + terms[1, lane]
-            weights[k, lane] = min(max(changed, -PLASTIC_LIMIT), PLASTIC_LIMIT)
+    slope, shift = rule[0] * own[0] + rule[1], rule[2] * own[0] + rule[3]
+    with weights.each_row() as k:
+        weights[k] = (weights[k] + slope * signals[k] + shift).clip(-PLASTIC_LIMIT, PLASTIC_LIMIT)
+
+
+@inline
+def _respond_alone(own: Floats, parameters: Floats, weights: Floats, signals: Floats) -> None:
+    total = parameters[BIAS, 0]
+    for k in range(len(weights)):
+        total += weights[k, 0] * signals[k, 0]
+    own[0] += parameters[RESPONSE, 0] * (total / np.sqrt(np.float32(1) + total * total) - own[0])
+
+
+@inline
+def _learn_alone(own: Floats, rule: Floats, weights: Floats, signals: Floats) -> None:
+    slope, shift = rule[0, 0] * own[0] + rule[1, 0], rule[2, 0] * own[0] + rule[3, 0]
+    for k in range(len(weights)):
+        weights[k, 0] = min(max(weights[k, 0] + slope * signals[k, 0] + shift, -PLASTIC_LIMIT), PLASTIC_LIMIT)
 
 
 @cached_kernel
 def fire(tick: int, wiring: Floats, parameters: Floats, memory: Floats) -> None:
-    """The first rows of `memory` hold the inputs. Arrays have a column for each robot."""
+    """The first rows of `memory` hold the inputs. Arrays have one column, or WIDTH."""
     inputs, neurons, is_plastic, lanes = int(wiring[0, 0]), int(wiring[0, 1]), wiring[0, 2] > 0, memory.shape[1]
-    total, current = memory[inputs + neurons], memory[inputs + neurons + SCRATCH :] if is_plastic else parameters
+    current = memory[inputs + neurons :] if is_plastic else parameters
     for row in range(len(parameters) if is_plastic and tick == 0 else 0):
         for lane in range(lanes):
             current[row, lane] = parameters[row, lane]
     for n in range(neurons):
         first, last, start = int(wiring[n + 1, 0]), int(wiring[n + 1, 1]), int(wiring[n + 1, 2])
-        bias, response, own = parameters[start + BIAS], parameters[start + RESPONSE], memory[inputs + n]
-        if lanes == 1 and response[0] == 0:
-            continue
-        weights, signals = current[start + RULE + 4 * is_plastic :][: last - first], memory[first:last]
-        for lane in range(lanes):
-            total[lane] = bias[lane]
-        _add_sources(total, weights, signals)
-        for lane in range(lanes):
-            own[lane] += response[lane] * (total[lane] / np.sqrt(np.float32(1) + total[lane] * total[lane]) - own[lane])
-        if is_plastic:
-            _learn(parameters[start + RULE :], weights, signals, own, memory[inputs + neurons :])
+        own, signals = memory[inputs + n], memory[first:last]
+        weights = current[start + RULE + 4 * is_plastic :][: last - first]
+        if lanes == WIDTH:
+            _respond(own, parameters[start:], weights, signals)
+            if is_plastic:
+                _learn(own, parameters[start + RULE :], weights, signals)
+        elif parameters[start + RESPONSE, 0]:  # Most of the neurons that NEAT has room for are unused.
+            _respond_alone(own, parameters[start:], weights, signals)
+            if is_plastic:
+                _learn_alone(own, parameters[start + RULE :], weights, signals)
