@@ -81,11 +81,15 @@ def measure(tree: Tree, block: Block, i: int, k: int) -> None:
         _on_flat(point, link, body)
 
 
+def _lowest(link: Link, body: Body, seconds: Lanes) -> Lanes:
+    """How far down the link's origin could get in this time."""
+    return body.position.z + link.position.z + 2.0 * seconds * link.velocity.at(link.position).z.min(0.0)
+
+
 @traced
 def _is_low(point: Point, link: Link, body: Body, seconds: Lanes) -> Mask:
     """A quick first test, by height alone."""
-    height = body.position.z + link.position.z + (link.rotation @ point.centre).z
-    low = height + 2.0 * seconds * link.velocity.at(link.position).z.min(0.0) < body.ceiling + point.reach
+    low = _lowest(link, body, seconds) + (link.rotation @ point.centre).z < body.ceiling + point.reach
     # Each lane keeps its own verdict, so its result cannot depend on which points its lane-mates have near.
     point.near, point.load = low.select(1.0), low.select(point.load)
     return low
@@ -102,8 +106,7 @@ def _is_near(point: Point, link: Link, body: Body, seconds: Lanes) -> Mask:
 @traced
 def _may_be_low(link: Link, body: Body, seconds: Lanes) -> Mask:
     """Whether `_is_low` could hold for any of the link's points, or has a load to clear."""
-    lowest = body.position.z + link.position.z + 2.0 * seconds * link.velocity.at(link.position).z.min(0.0)
-    return (lowest < body.ceiling + link.reach) | (link.on_ground > 0.0)
+    return (_lowest(link, body, seconds) < body.ceiling + link.reach) | (link.on_ground > 0.0)
 
 
 @inline
