@@ -1,6 +1,6 @@
 """Tells from a robot's shape alone which way is up and forward, and which limbs are legs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -110,12 +110,8 @@ def upright(robot: Robot, up: str, forward: str) -> Robot:
     """With the torso's frame turned so that these axes become z and x."""
     if (up, forward) == ("z", "x"):
         return robot
-    turn = Pose.from_matrix((0, 0, 0), np.array([AXES[forward], np.cross(AXES[up], AXES[forward]), AXES[up]]))
-    torso = robot.links[0]
-    shapes = tuple(replace(shape, pose=turn @ shape.pose) for shape in torso.shapes)
-    robot = robot.with_links({0: replace(torso, inertia=torso.inertia.moved(turn), shapes=shapes)})
-    pairs = zip(robot.links[1:], robot.joints, strict=True)
-    return robot.with_joints(j if link.parent else replace(j, origin=turn @ j.origin) for link, j in pairs)
+    axes = np.array([AXES[forward], np.cross(AXES[up], AXES[forward]), AXES[up]])
+    return robot.reframed(Pose.from_matrix((0, 0, 0), axes))
 
 
 def clockwise(robot: Robot, feet: list[int]) -> list[int]:

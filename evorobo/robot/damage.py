@@ -117,10 +117,12 @@ def _apply(robot: Robot, text: str) -> Robot:
     kind, legs, share = match.groups()
     if share and not 0 < float(share) < 1:
         raise InputError(f"damage {text!r}: the amount must lie between 0 and 1")
+    mass = robot.mass
     for leg in sorted(set(map(int, legs.split(",")))):
         if leg >= len(robot.tips):
             raise InputError(
                 f"damage {text!r}: {unknown('leg' if robot.legs else 'limb', leg, range(len(robot.tips)))}"
             )
-        robot = PARTIAL[kind](robot, leg, float(share)) if share else WHOLE[kind](robot, leg)
+        lighter = mass / robot.mass if kind == "burden" else 1  # Each weight is a share of the mass before any.
+        robot = PARTIAL[kind](robot, leg, float(share) * lighter) if share else WHOLE[kind](robot, leg)
     return robot

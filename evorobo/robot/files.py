@@ -44,6 +44,8 @@ def read_robot(name: str | Path) -> Reading:
     notes_path = path.with_suffix(".toml")
     notes = read_notes(notes_path) if notes_path.exists() else RobotNotes()
     robot, links = read_urdf(path, notes.masses)
+    if notes.repair:
+        robot = repair.with_origin_in_torso(robot)
     with _blaming(notes_path):
         _check_names(robot, notes, links)
         robot = robot.with_joints(notes.of_joint(joint.name).applied(joint) for joint in robot.joints)
@@ -113,6 +115,8 @@ def _legged(robot: Robot, notes: RobotNotes, links: dict[str, int]) -> Robot:
         return robot if notes.legs == () else robot.assuming("No legs were found, so each joint gets its own signal.")
     legs = [Leg(foot, (), ()) for foot in feet]
     if not _spelt_out(notes):
+        if stubs := [robot.links[limb.links[-1]].name for limb in anatomy.limbs(robot, feet) if not limb.length]:
+            raise InputError(f"foot {stubs[0]!r} is centred on its only joint, so it can make no stride")
         given = {name for name, joint in notes.joints.items() if joint.rest is not None}
         posed = stance.standing(robot, feet, given)
         feet = anatomy.clockwise(posed, feet) if notes.legs is None else feet

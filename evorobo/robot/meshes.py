@@ -38,6 +38,11 @@ def find_mesh(reference: str, folder: Path) -> Path:
     )
 
 
+def is_empty_stl(path: Path) -> bool:
+    """A header, and perhaps a count of zero."""
+    return path.suffix.lower() == ".stl" and path.stat().st_size in (80, 84)
+
+
 def read_mesh(path: Path, scale: Array, pose: Pose) -> Mesh:
     """Its frame moves to its bounding box. A hull that evorobo wrote is already there, and reads back unchanged."""
     from trimesh.bounds import oriented_bounds

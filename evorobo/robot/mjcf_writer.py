@@ -25,7 +25,8 @@ def mjcf_text(robot: Robot, world: World, height: float, rate: int) -> str:
             continue
         joint, tensor = link.joint, np.array(link.inertia.tensor)
         pose = Pose((0, 0, height)) if joint is None else joint.pose_at(joint.rest)
-        body = bodies[i] = add_element(bodies[link.parent], "body", name=link.name, pos=pose.xyz, euler=pose.rpy)
+        name = "world_link" if link.name == "world" else link.name  # MuJoCo has a body of that name already.
+        body = bodies[i] = add_element(bodies[link.parent], "body", name=name, pos=pose.xyz, euler=pose.rpy)
         moments = *np.diag(tensor), *tensor[np.triu_indices(3, 1)]
         add_element(body, "inertial", pos=link.inertia.centre, mass=link.inertia.mass, fullinertia=moments)
         for shape in link.shapes:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -91,6 +91,16 @@ class Inertia:
         across = squared / 4 + (shape.volume / (math.pi * squared)) ** 2 / 12
         moments = [0.4 * squared] * 3 if isinstance(shape, Sphere) else [across, across, squared / 2]
         return Inertia.of(mass, (0, 0, 0), mass * np.diag(moments)).moved(shape.pose)
+
+    @staticmethod
+    def of_solids(shapes: Sequence[Shape], mass: float) -> Inertia:
+        volume = sum(shape.volume for shape in shapes)
+        return sum((Inertia.of_solid(shape, mass * shape.volume / volume) for shape in shapes), Inertia())
+
+    @property
+    def is_possible(self) -> bool:
+        least, middle, most = np.linalg.eigvalsh(self.tensor)
+        return bool(least > 0 and least + middle >= most * (1 - 1e-9))
 
     def moved(self, pose: Pose) -> Inertia:
         return Inertia.of(self.mass, pose.apply(self.centre), pose.rotation @ self.tensor @ pose.rotation.T)
@@ -197,6 +207,13 @@ class Robot:
 
     def assuming(self, *assumptions: str) -> Robot:
         return replace(self, assumed=self.assumed + assumptions)
+
+    def reframed(self, old: Pose) -> Robot:
+        """With a new frame for the torso, in which its old one has this pose."""
+        torso, pairs = self.links[0], zip(self.links[1:], self.joints, strict=True)
+        shapes = tuple(replace(shape, pose=old @ shape.pose) for shape in torso.shapes)
+        robot = self.with_links({0: replace(torso, inertia=torso.inertia.moved(old), shapes=shapes)})
+        return robot.with_joints(j if link.parent else replace(j, origin=old @ j.origin) for link, j in pairs)
 
     def with_joints(self, joints: Iterable[Joint]) -> Robot:
         return self.with_links({i: replace(self.links[i], joint=joint) for i, joint in enumerate(joints, 1)})

@@ -12,7 +12,8 @@ SERVO_KEYS = "max_torque", "max_speed", "gain"
 
 def stored_notes(robot: Robot) -> str:
     """With the URDF that is written beside it, it reads back as the same robot, with nothing to work out."""
-    lines = _head(robot, {"repair": False} | ({"height": robot.height} if robot.height else {}))
+    legless: dict[str, Any] = {} if robot.legs else {"legs": []}
+    lines = _head(robot, {"repair": False} | ({"height": robot.height} if robot.height else {}) | legless)
     for joint in robot.joints:
         values = {key: getattr(joint, key) for key in ("rest", "rotor_inertia", "hits_parent", "hits_grandparent")}
         lines.append(
@@ -30,7 +31,8 @@ def editable_notes(robot: Robot, notes: RobotNotes) -> str:
     servos = {key: found.pop() for key, found in figures.items() if len(found) == 1} | notes.servos.model_dump(
         exclude_none=True
     )
-    lines = _head(robot, notes.model_dump(exclude={"joints", "legs"}, exclude_defaults=True) | {"servos": servos})
+    tables = {"joints", "legs"} if notes.legs else {"joints"}
+    lines = _head(robot, notes.model_dump(exclude=tables, exclude_defaults=True) | {"servos": servos})
     for number, joint in enumerate(robot.joints, 1):
         given = notes.joints[joint.name].model_dump(exclude_unset=True) if joint.name in notes.joints else {}
         found = "" if "rest" in given else f"  # rest = {joint.rest}"
@@ -45,7 +47,6 @@ def editable_notes(robot: Robot, notes: RobotNotes) -> str:
 
 def _head(robot: Robot, values: dict[str, Any]) -> list[str]:
     comments = [f"# {' '.join(line.split())}" for line in robot.assumed]
-    values = values | ({} if robot.legs else {"legs": []})
     return [*comments, *(_pair(key, value) for key, value in values.items()), "", "[joints]"]
 
 

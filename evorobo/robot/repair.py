@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from evorobo.errors import InputError
-from evorobo.robot.geometry import Array, outline
+from evorobo.robot.geometry import Array, Pose, outline, vector
 from evorobo.robot.model import Inertia, Link, Robot
 from evorobo.robot.solids import links_within
 
 MASSLESS = 1e-5  # The share of the robot's mass that a massless link gets, as neither engine can move nothing.
 FAR_TOO_LARGE = 3.0  # Times the moment that the link would have with all its mass at its farthest point.
-GRAZING = 0.03  # Of the robot's size.
+GRAZING, FAR_OUTSIDE = 0.03, 0.1  # Of the robot's size.
 WRONG_UNIT = 30.0  # A shape so many times the span of the joints is not in metres.
 # Torques, as a share of the robot's weight times its size. Real legged robots lie between 0.1 and 0.5.
 USUAL_TORQUE, STRONG_TORQUE, PLACEHOLDER_TORQUE = 0.25, 1.5, 10.0
@@ -36,6 +36,33 @@ def check_scale(robot: Robot) -> None:
             )
 
 
+def with_origin_in_torso(robot: Robot) -> Robot:
+    """Distances follow the origin. One far outside would travel as the robot merely turned, and add to its size."""
+    torso, hips = robot.links[0], [link.joint.origin.xyz for link in robot.links if link.joint and not link.parent]
+    if not hips:
+        return robot
+    points, radii = outline(torso.shapes)
+    places = np.array([*hips, *(points - radii[:, None]), *(points + radii[:, None])])
+    low, high = places.min(axis=0), places.max(axis=0)
+    if np.linalg.norm(np.zeros(3).clip(low, high)) <= FAR_OUTSIDE * robot.size:
+        return robot
+    middle = (low + high) / 2
+    moved = robot.reframed(Pose(vector(-middle)))
+    return moved.assuming(f"Its origin lay outside the torso, and moved {np.linalg.norm(middle):.2f} m to its middle.")
+
+
+def with_sound_parts(parts: list[Link]) -> tuple[list[Link], list[str]]:
+    """Before they merge, as a sum can hide an impossible inertia. Also the names of those that were mended."""
+    heavy = [part for part in parts if part.inertia.mass]
+    tensors = {
+        part.name: Inertia.of_solids(part.shapes, part.inertia.mass).tensor
+        for part in heavy
+        if len(heavy) > 1 and part.shapes and not part.inertia.is_possible
+    }
+    inertias = (replace(part.inertia, tensor=tensors.get(part.name, part.inertia.tensor)) for part in parts)
+    return [replace(part, inertia=inertia) for part, inertia in zip(parts, inertias, strict=True)], list(tensors)
+
+
 def with_sound_inertias(robot: Robot, oversized_too: bool) -> Robot:
     faults: dict[str, list[str]] = {}
     mended = {}
@@ -44,19 +71,20 @@ def with_sound_inertias(robot: Robot, oversized_too: bool) -> Robot:
         points, radii = outline(link.shapes)
         ends = np.linalg.norm(np.array([(0, 0, 0), *joints, *points]) - link.inertia.centre, axis=1)
         reach = max(ends.max() + radii.max(initial=0), 0.01 * robot.size)
-        if fault := _fault(link, reach if oversized_too else np.inf):
+        most = reach if link.shapes else robot.size  # A link with no shape could reach anywhere.
+        if fault := _fault(link, most if oversized_too else np.inf):
             faults.setdefault(fault, []).append(link.name)
             mended[i] = replace(link, inertia=_from_shapes(link, link.inertia.mass or MASSLESS * robot.mass, reach))
     return robot.with_links(mended).assuming(*(f"{fault}: {listed(names)}." for fault, names in faults.items()))
 
 
 def _fault(link: Link, reach: float) -> str:
-    least, middle, most = np.linalg.eigvalsh(link.inertia.tensor)
+    most = np.linalg.eigvalsh(link.inertia.tensor)[-1]
     if not link.inertia.mass:
         return "Moving links with no mass are taken as all but massless"
-    if least <= 0 or least + middle < most * (1 - 1e-9):
+    if not link.inertia.is_possible:
         return "Impossible inertias were replaced from the shapes"
-    if link.shapes and most > FAR_TOO_LARGE * link.inertia.mass * reach**2:
+    if most > FAR_TOO_LARGE * link.inertia.mass * reach**2:
         return "Inertias far too large for their shapes were replaced from the shapes"
     return ""
 
@@ -66,8 +94,7 @@ def _from_shapes(link: Link, mass: float, reach: float) -> Inertia:
     if not link.shapes:
         ball: Array = 0.1 * mass * reach**2 * np.eye(3)
         return Inertia.of(mass, link.inertia.centre, ball)
-    volume = sum(shape.volume for shape in link.shapes)
-    filled = sum((Inertia.of_solid(shape, mass * shape.volume / volume) for shape in link.shapes), Inertia())
+    filled = Inertia.of_solids(link.shapes, mass)
     return replace(filled, mass=mass, centre=link.inertia.centre if any(link.inertia.centre) else filled.centre)
 
 

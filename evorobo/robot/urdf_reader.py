@@ -1,4 +1,4 @@
-"""Reads a URDF file into a Robot as it is written, merging links that are fixed to each other."""
+"""Reads a URDF file into a Robot, merging links that are fixed to each other."""
 
 import math
 from collections.abc import Mapping
@@ -9,8 +9,9 @@ import numpy as np
 
 from evorobo.errors import InputError, unknown
 from evorobo.robot.geometry import Box, Capsule, Cylinder, Pose, Shape, Sphere, vector
-from evorobo.robot.meshes import find_mesh, read_mesh
+from evorobo.robot.meshes import find_mesh, is_empty_stl, read_mesh
 from evorobo.robot.model import MAX_LINKS, Inertia, Joint, Link, Robot, Servo
+from evorobo.robot.repair import listed, with_sound_parts
 from evorobo.robot.urdf_source import Element, parse
 
 JOINT_TYPES = "revolute", "continuous", "fixed"
@@ -36,24 +37,30 @@ def _robot(root: Element, path: Path, masses: Mapping[str, float]) -> tuple[Robo
 
     links: list[Link] = []
     merged_into: dict[str, int] = {}
+    mended: list[str] = []
     # Each entry opens a moving link. Its fixed descendants join it before the next opens, keeping depth-first order.
     waiting = [Link(torso, Inertia())]
     while waiting:
         link = waiting.pop()
-        parts, hinged = [(link.name, Pose())], []
+        parts, hinged, solids = [(link.name, Pose())], [], []
         for part, pose in parts:
             merged_into[part] = len(links)
-            shapes = tuple(_shape(each, pose, path.parent) for each in elements[part].all(role))
-            inertia = link.inertia + _inertia(elements[part], pose, masses.get(part))
-            link = replace(link, inertia=inertia, shapes=link.shapes + shapes)
+            inertia = _inertia(elements[part], pose, masses.get(part))
+            shapes = (_shape(each, pose, path.parent, inertia.mass) for each in elements[part].all(role))
+            solids.append(Link(part, inertia, tuple(filter(None, shapes))))
             for child, joint in children[part]:
                 if joint.get("type") in ("fixed", "floating"):
                     parts.append((child, pose @ joint.origin))
                 else:
                     hinged.append(Link(child, Inertia(), (), len(links), _joint(joint, pose @ joint.origin)))
-        links.append(link)
+        solids, hidden = with_sound_parts(solids)
+        inertia, joined = sum((each.inertia for each in solids), Inertia()), (s for each in solids for s in each.shapes)
+        links.append(replace(link, inertia=inertia, shapes=tuple(joined)))
+        mended += hidden
         waiting += reversed(hinged)
     robot = Robot(root.get("name") or path.stem, tuple(links))
+    if mended:
+        robot = robot.assuming(f"Impossible inertias of joined links were replaced from the shapes: {listed(mended)}.")
     if role == "visual" and any(link.shapes for link in links):
         robot = robot.assuming("The file has no collision shapes, so its visual shapes serve as those.")
     return robot, merged_into
@@ -120,7 +127,8 @@ def _inertia(link: Element, pose: Pose, new_mass: float | None) -> Inertia:
     return Inertia.of(mass, (0, 0, 0), tensor).moved(pose @ inertial.origin)
 
 
-def _shape(collision: Element, frame: Pose, folder: Path) -> Shape:
+def _shape(collision: Element, frame: Pose, folder: Path, mass: float) -> Shape | None:
+    """CAD programs write an empty mesh for a link that is only a frame."""
     pose, geometry = frame @ collision.origin, collision.find("geometry")
     shape = next(iter(geometry.children), geometry)
     match shape.tag:
@@ -134,7 +142,8 @@ def _shape(collision: Element, frame: Pose, folder: Path) -> Shape:
         case "mesh":
             scale = np.array(shape.numbers("scale", 3, "1 1 1"))
             try:
-                return read_mesh(find_mesh(shape.get("filename"), folder), scale, pose)
+                mesh = find_mesh(shape.get("filename"), folder)
+                return read_mesh(mesh, scale, pose) if mass or not is_empty_stl(mesh) else None
             except InputError as error:
                 raise shape.fault(error) from None
     raise shape.fault(unknown("collision shape", shape.tag, SHAPES))

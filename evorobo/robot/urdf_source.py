@@ -82,6 +82,10 @@ def parse(path: Path) -> Element:
         problem = expat.ErrorString(error.code)
         remedy = "the file is cut short, so fetch it again" if problem in CUT_SHORT else f"mend it there ({problem})"
         raise InputError(f"not valid XML at line {error.lineno + blank_lines}: {remedy}") from None
+    except InputError:
+        raise
+    except (LookupError, ValueError) as error:
+        raise InputError(f"cannot read its encoding ({error}); save it as UTF-8, and say so in its header") from None
     (root,) = unclosed[0].children
     if root.tag != "robot" or not root.all("link"):
         raise InputError(

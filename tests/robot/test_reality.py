@@ -34,4 +34,5 @@ def test_a_reversed_leg_mirrors_its_turns_and_a_bent_one_adds_to_them():
         theirs, ours = damaged(robot, damage).link_poses(robot.rest + given), robot.link_poses(robot.rest + same_as)
         np.testing.assert_allclose(theirs[1], ours[1], atol=1e-9)
     assert damaged(robot, "burden:1:0.2").mass == pytest.approx(1.2 * robot.mass)
+    assert damaged(robot, "burden:0,1:0.2").mass == pytest.approx(1.4 * robot.mass)
     assert damaged(robot, "slow:0:0.5").joints[1].servo.max_speed == robot.joints[1].servo.max_speed / 2
