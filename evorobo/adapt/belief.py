@@ -17,7 +17,7 @@ from evorobo.search import Genomes
 SHARPNESS = 3.0  # The log-likelihood for each unit of misfit.
 FAULT_COST, TRAIT_COST = 1.5, 0.15  # The log-prior lost with the square of the faults, and with each step of a trait.
 GOOD_FIT = 7.0  # The log-odds that the truth loses in a trial. Where the best loses more, differences count for less.
-KEPT, KEPT_OF_VERDICT, BROOD, ROUNDS = 32, 6, 48, 4
+KEPT, KEPT_OF_VERDICT, BROOD, ROUNDS, FAR_REALITIES = 32, 6, 48, 4, 192
 TRIMS = [Reality(payload=0.08, payload_at=(x, 0.0)) for x in (-0.1, 0.1)]
 SURE, SHOWN = 0.9, 5
 
@@ -29,7 +29,7 @@ class Belief:
         self.model, self.faults, self.rng = model, faults, rng
         self.suspects = [Suspect(damage) for damage in usual_damage(faults)]  # Likeliest first, once there is a trial.
         if not faults:
-            self.suspects += [Suspect((), nearby(Suspect().reality, rng, 2.0)) for _ in range(KEPT - 1)]
+            self.suspects += self._far_realities(KEPT - 1)
         self.log_odds = np.zeros(len(self.suspects))
         self.history: dict[int, dict[str, Any]] = {}  # Its summary after so many trials.
 
@@ -42,8 +42,7 @@ class Belief:
             scores.update(zip(new, self._log_odds(new, trials).tolist(), strict=True))
             self._keep(scores)
 
-        # With legs gone, a little weight fore or aft decides which way the robot tips.
-        consider([*self.suspects, *(Suspect(damage, trim) for damage in usual_damage(self.faults) for trim in TRIMS)])
+        consider([*self.suspects, *self._newcomers()])
         for step in range(ROUNDS):
             parents = self.rng.choice(
                 len(self.suspects), BROOD, p=_normalised(1 / np.arange(1, len(self.suspects) + 1))
@@ -53,6 +52,15 @@ class Belief:
                 consider([Suspect(damage, self.suspects[0].reality) for damage in usual_damage(self.faults)])
         self.log_odds /= max(1, -self.log_odds[0] / (GOOD_FIT * len(trials.done) ** 0.5))
         self.history[len(trials.done)] = self.summary()
+
+    def _newcomers(self) -> list[Suspect]:
+        if not self.faults:
+            return self._far_realities(FAR_REALITIES)
+        # With legs gone, a little weight fore or aft decides which way the robot tips.
+        return [Suspect(damage, trim) for damage in usual_damage(self.faults) for trim in TRIMS]
+
+    def _far_realities(self, count: int) -> list[Suspect]:
+        return [Suspect((), nearby(Reality(), self.rng, 2.0)) for _ in range(count)]
 
     def _keep(self, scores: dict[Suspect, float]) -> None:
         self.suspects = []

@@ -47,6 +47,11 @@ def test_a_slope_and_slow_servos_are_identified(model):
     assert (reality["slope_degrees"], 10 * reality["speed"]) == pytest.approx((8, 5), abs=2)
 
 
+def test_a_heavy_load_is_identified_from_the_fast_gaits_that_it_upsets():
+    model = StoredRepertoire.open("hexapod").model()
+    assert believed(model, (), (), PRESETS["laden"])["believed_reality"]["payload"] == pytest.approx(0.6, abs=0.35)
+
+
 @pytest.mark.parametrize("name", MethodName.__args__)
 def test_a_method_keeps_to_its_trials_and_depends_on_measurements_alone(model, name):
     """Played the same measurements back, with no robot behind them and other workers, it asks for the same gaits."""
