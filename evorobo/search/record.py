@@ -18,17 +18,15 @@ class Recorded(Algorithm):
     def __init__(self, algorithm: Algorithm, arena: Arena, cells: Grid | Voronoi) -> None:
         self.algorithm, self.batch_size, self.floor = algorithm, algorithm.batch_size, arena.floor
         self.best, self.seen, self.visits = Pool(), Archive(cells, genes=0), np.zeros((PIXELS, PIXELS), int)
-        self.evaluations, self.last_gains = 0, [0, 0]  # When the best, and any cell, last gained.
+        self.evaluations, self.last_gains = 0, [0, 0]  # When the best, and the QD score, last gained.
         self.is_being_told = False
 
     def ask(self, count: int, rng: np.random.Generator) -> Genomes:
         return self.algorithm.ask(count, rng)
 
     def contenders(self, scores: Scores) -> Indices:
-        """A candidate for the best of all is challenged too."""
-        valid = scores.valid
-        records = valid[scores.fitness[valid] > self.best.fitness.max(initial=-np.inf)]
-        return np.union1d(self.algorithm.contenders(scores), records)
+        """A candidate for the best of any cell is challenged too, or its luck would flatter the curves."""
+        return np.union1d(self.algorithm.contenders(scores), self.seen.improvers(scores))
 
     def tell(self, genomes: Genomes, scores: Scores) -> None:
         self.is_being_told, new = True, Pool.of(genomes, scores)
@@ -36,13 +34,17 @@ class Recorded(Algorithm):
         self.evaluations += len(genomes)
         if new.fitness.max(initial=-np.inf) > self.best.fitness.max(initial=-np.inf):
             self.best, self.last_gains[0] = new.best(1), self.evaluations
-        if len(self.seen.add(genomes[:, :0], scores)):
+        changed = self.seen.add(genomes[:, :0], scores)
+        if (self.seen.fitness[changed] > self.floor).any():
             self.last_gains[1] = self.evaluations
         first, second = (
             (new.descriptors[:, [0, min(1, new.descriptors.shape[1] - 1)]] * PIXELS).astype(int).clip(0, PIXELS - 1).T
         )
         np.add.at(self.visits, (second, first), 1)
         self.is_being_told = False
+
+    def has_reached(self, fitness: float) -> bool:
+        return bool(self.best.fitness.max(initial=-np.inf) >= fitness)
 
     def measures(self) -> dict[str, float | None]:
         best = float(self.best.fitness[0]) if self.best.size else None

@@ -41,6 +41,13 @@ def test_it_stops_at_a_target_or_when_it_stagnates():
     assert result.metrics["best"][-10:][0] < result.metrics["best"][-1] or len(result.metrics["best"]) == 9
 
 
+def test_a_map_is_filled_to_the_end_of_the_budget_though_the_task_is_solved():
+    summary = evorobo.solve(
+        "double-pole", brain={"kind": "feed-forward", "hidden": 0}, evaluations=5120, **QUIET
+    ).summary
+    assert (summary["solved"], summary["stopped"], summary["evaluations"]) == (True, "budget", 5120)
+
+
 def test_speed_trades_against_energy_and_the_result_can_be_filmed():
     result = evorobo.solve(
         SHORT, {"kind": "nsga2", "population": 30}, evaluations=900, confirm=1, **QUIET | {"pictures": True}

@@ -15,17 +15,18 @@ from evorobo.jobs import stopping
 from evorobo.jobs.base import Job
 from evorobo.jobs.checkpoint import Checkpoint
 from evorobo.jobs.confirmation import kept, real_distances
+from evorobo.jobs.experiment_file import is_label
 from evorobo.jobs.results import ELITES, METRICS, SearchResult
 from evorobo.jobs.runner import Runner
 from evorobo.jobs.search.parts import Part, options, settings_of, spelt_out
 from evorobo.jobs.search.problem import Problem, pose
 from evorobo.jobs.search.users_algorithm import UsersAlgorithm
 from evorobo.jobs.search.walking import WALKING, Walker
-from evorobo.jobs.user_code import is_label
 from evorobo.physics import Reference
 from evorobo.robot.files import ROBOT, robot_files
 from evorobo.search import Algorithm, Elites, Task, generations
 from evorobo.search.algorithms import ALGORITHMS
+from evorobo.search.archive import Cells
 from evorobo.search.loop import warm_up
 from evorobo.search.record import Recorded
 from evorobo.search.rescoring import Rescoring
@@ -44,7 +45,7 @@ class SearchJob(Job):
     brain: Part | None = None
     algorithm: Part = Field(default_factory=lambda: {"kind": "map-elites"})
     evaluations: Count = Field(100_000, ge=1, le=10**10)  # At most: only whole batches are run.
-    target: float | None = None  # By default the task's own, if it has one.
+    target: float | None = None  # By default the task's own, unless the algorithm is to fill a map.
     patience: Count | None = Field(None, ge=1)  # Evaluations without a gain in what is watched.
     watch: Literal["best", "qd_score"] = "best"
     rescore: Rescoring = Rescoring()
@@ -77,7 +78,8 @@ class SearchJob(Job):
             raise InputError(
                 "on a noisy task one lucky score would decide a target or a patience; give only evaluations"
             )
-        target = None if problem.is_noisy else problem.benchmark.target
+        fills_a_map = issubclass(ALGORITHMS.get(self.algorithm["kind"], object), Cells)
+        target = None if problem.is_noisy or fills_a_map else problem.benchmark.target
         job = self.model_copy(update=problem.parts).completed(target=target)
         if not problem.walker:
             return job, {}
@@ -107,14 +109,15 @@ class SearchJob(Job):
         }
         summary |= {key: checkpoint.metrics[-1][key] for key in ("evaluations", "challenges", "search_seconds")}
         summary |= {"elites": len(elites.fitness)} | rescored
-        if self.target is not None:
-            summary["solved"] = stopped == "target"
+        goal = problem.benchmark.target if self.target is None else self.target
+        if goal is not None and not problem.is_noisy:
+            summary["solved"] = record.has_reached(goal)
         if walker and self.confirm and len(elites.fitness):
             summary |= self._confirmed(walker, elites, runner)
         return summary
 
     def _reason_to_stop(self, record: Recorded) -> str | None:
-        if self.target is not None and record.best.size and record.best.fitness[0] >= self.target:
+        if self.target is not None and record.has_reached(self.target):
             return "target"
         if self.patience and record.evaluations - record.last_gains[self.watch == "qd_score"] >= self.patience:
             return "stagnation"
