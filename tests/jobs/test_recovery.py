@@ -39,7 +39,7 @@ def test_a_survey_agrees_with_single_recoveries(tmp_path):
     }
     damages, shared = ["lose:0", ["lose:1", "lock:4"]], SMALL_METHODS | {"trials": 4}
     survey = evorobo.run(
-        "unknown-damage",
+        {"kind": "survey", "realities": ["typical"]},
         methods=["random", "bayes", "ite", "diagnose"],
         damages=damages,
         repertoire=repertoire,
