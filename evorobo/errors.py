@@ -10,6 +10,11 @@ class InputError(ValueError):
     """Something the user gave is wrong. The message names the cause and the valid choices."""
 
 
+class WorkerDiedError(InputError):
+    def __str__(self) -> str:
+        return "a worker died again and again on the same work; is memory short?"
+
+
 def unknown(what: str, name: object, valid: Iterable[object]) -> InputError:
     return InputError(f"unknown {what} {name!r}; choose from: {', '.join(map(str, valid))}")
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option, Typer
 
-from evorobo.cli.options import Json, Out, Scheduler, Workers
+from evorobo.cli.options import Code, Json, Out, Scheduler, Workers
 from evorobo.cli.output import show
 
 if TYPE_CHECKING:
@@ -71,7 +71,8 @@ def start_job(
     scheduler: Scheduler,
     as_json: Json,
     shard: str | None = None,
+    code: Code = None,
 ) -> None:
     from evorobo.jobs.api import runner_for, start
 
-    report(start(experiment, settings, out, runner_for(workers, True, scheduler, shard)), as_json)
+    report(start(experiment, settings, out, runner_for(workers, True, scheduler, shard, code or ())), as_json)

@@ -203,6 +203,7 @@ def run(
     shard: Annotated[
         str | None, Option(metavar="I/N", help="Run one of N parts of a study, as in a job array.")
     ] = None,
+    code: Code = None,
     engine: Engine = None,
     seed: Seed = None,
     out: Out = None,
@@ -212,9 +213,8 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Run an experiment file."""
-    start_job(
-        experiment, given(changes, seeds=seeds, engine=engine, seed=seed), out, workers, scheduler, as_json, shard
-    )
+    settings = given(changes, seeds=seeds, engine=engine, seed=seed)
+    start_job(experiment, settings, out, workers, scheduler, as_json, shard, code)
 
 
 @app.command()

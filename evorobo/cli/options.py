@@ -27,5 +27,5 @@ Reality = Annotated[
     str | None, Option(metavar="NAME", help="How PyBullet's robot differs: typical, slippery, laden, tired or uphill.")
 ]
 Servos = Annotated[str | None, Option(metavar="ROBOT.toml", help="Servo ids, signs and zeros. Default: the run's.")]
-Code = Annotated[list[str] | None, Option(metavar="FILE.py:NAME", help="Each part of your own that a search used.")]
+Code = Annotated[list[str] | None, Option(metavar="FILE.py:NAME", help="Each part of your own that the run used.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster, with the same result.")]

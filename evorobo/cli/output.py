@@ -27,7 +27,8 @@ def _lines(summary: dict[str, Any]) -> Iterator[str]:
 
 
 def _table(rows: list[dict[str, Any]]) -> Iterator[str]:
-    cells = [list(rows[0]), *([_text(value) for value in row.values()] for row in rows)]
+    keys = list(dict.fromkeys(key for row in rows for key in row))
+    cells = [keys, *([_text(row.get(key)) for key in keys] for row in rows)]
     first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
     for name, *values in cells:
         yield "  ".join([name.ljust(first), *map(str.rjust, values, widths)])

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from evorobo.errors import InputError
 from evorobo.jobs.base import Job
 from evorobo.jobs.evolution.result import EvolutionResult
-from evorobo.jobs.experiment_file import Values, merged, read_experiment
+from evorobo.jobs.experiment_file import Values, is_stored, merged, read_experiment, read_stored
 from evorobo.jobs.extension import extend
 from evorobo.jobs.kinds import finished, parse_job, stored_job
 from evorobo.jobs.results import Picture, RecoveryResult, RepertoireResult, Report, Result, SearchResult, ShardResult
@@ -39,10 +39,14 @@ def run(
     progress: bool = True,
     scheduler: str | None = None,
     shard: str | None = None,
+    code: Sequence[Any] = (),
     **settings: Any,
 ) -> Result:
-    """Runs a shipped experiment, an experiment file, or the same as a dictionary. `settings` override its keys."""
-    return start(experiment, settings, out, runner_for(workers, progress, scheduler, shard))
+    """Runs a shipped experiment, an experiment file, or the same as a dictionary. `settings` override its keys.
+
+    A run's own file loads no code, so repeating a run that had some needs it again as `code`.
+    """
+    return start(experiment, settings, out, runner_for(workers, progress, scheduler, shard, code))
 
 
 def repertoire(robot: Place = "hexapod", **settings: Any) -> RepertoireResult:
@@ -81,8 +85,7 @@ def rescore(folder: Place, *, code: Sequence[Any] = (), workers: int | None = No
     """Scores a run's archive afresh. Settings are `bins` or `cells`, `repeats`, and changes to `task`."""
     from evorobo.jobs.search.rescore import rescore_run
 
-    runner = Runner(worker_count(workers), False)
-    _load(code, runner)
+    runner = runner_for(workers, False, code=code)
     return rescore_run(*finished(folder), with_labels(settings, runner.user_code), runner)
 
 
@@ -109,9 +112,8 @@ def resume(
     scheduler: str | None = None,
 ) -> Result:
     """Finishes a run that was stopped, or extends it to a larger total. A run on your own function needs it again."""
-    runner, opened = runner_for(workers, progress, scheduler), RunFolder.open(Path(folder))
+    runner, opened = runner_for(workers, progress, scheduler, code=code), RunFolder.open(Path(folder))
     with_labels({"fitness": fitness, "trial": trial}, runner.user_code)
-    _load(code, runner)
     if evaluations is not None or minutes is not None:
         extend(opened, stored_job(opened), {"evaluations": evaluations, "minutes": minutes}, runner)
     return _finish(runner, stored_job(opened), opened)
@@ -170,15 +172,26 @@ def export(folder: Place, format: str, out: Place, **settings: Any) -> list[Path
     return Export.parse(_plain(settings) | {"format": format}).write(opened.path, job, Path(out))
 
 
-def runner_for(workers: int | None, progress: bool, scheduler: str | None = None, shard: str | None = None) -> Runner:
-    return Runner(worker_count(workers), progress, {}, scheduler, _shard(shard))
+def runner_for(
+    workers: int | None,
+    progress: bool,
+    scheduler: str | None = None,
+    shard: str | None = None,
+    code: Sequence[Any] = (),
+) -> Runner:
+    functions = [user_function("code", each) for each in ([code] if isinstance(code, str) or callable(code) else code)]
+    return Runner(worker_count(workers), progress, {each.label: each for each in functions}, scheduler, _shard(shard))
 
 
 def start(experiment: Place | Values, settings: Values, out: Place | None, runner: Runner) -> Result:
     source = "" if isinstance(experiment, dict) else locate("experiment", os.fspath(experiment), ".toml")
-    values = experiment if isinstance(experiment, dict) else read_experiment(Path(source))
-    job = parse_job(with_labels(merged(values, _plain(settings)), runner.user_code), source)
-    return _finish(runner, *runner.start(job, None if out is None else Path(out)))
+    if source and is_stored(Path(source)):
+        stored = read_stored(RunFolder.open(Path(source).parent).path)
+        values = merged(stored, with_labels(_plain(settings), runner.user_code))
+    else:
+        own = experiment if isinstance(experiment, dict) else read_experiment(Path(source))
+        values = with_labels(merged(own, _plain(settings)), runner.user_code)
+    return _finish(runner, *runner.start(parse_job(values, source), None if out is None else Path(out)))
 
 
 def _finish(runner: Runner, job: Job, folder: RunFolder) -> Result:
@@ -199,12 +212,6 @@ def _shard(text: str | None) -> tuple[int, int] | None:
     if not match or int(match[1]) > int(match[2]):
         raise InputError(f"cannot read the shard {text!r}; write I/N, such as 3/10")
     return int(match[1]) % int(match[2]), int(match[2])
-
-
-def _load(code: Sequence[Any], runner: Runner) -> None:
-    for each in [code] if isinstance(code, str) or callable(code) else code:
-        function = user_function("code", each)
-        runner.user_code[function.label] = function
 
 
 def _plain(settings: Values) -> Values:

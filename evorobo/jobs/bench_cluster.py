@@ -3,8 +3,9 @@
 import time
 from contextlib import closing
 
+from evorobo.jobs.cluster import Cluster
 from evorobo.jobs.repertoire import RepertoireJob
-from evorobo.jobs.workers import Cluster, shared
+from evorobo.jobs.workers import shared
 from evorobo.physics import LaneEngine
 from evorobo.robot import load_robot
 from evorobo.search.loop import warm_up

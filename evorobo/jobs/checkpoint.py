@@ -2,6 +2,7 @@
 
 import json
 import time
+from contextlib import suppress
 
 import numpy as np
 
@@ -54,7 +55,8 @@ class Checkpoint:
     def save(self) -> None:
         metrics = np.frombuffer(json.dumps(self.metrics).encode(), np.uint8)
         self.folder.write_arrays(CHECKPOINT, {**self.algorithm.state(), "metrics": metrics})
-        self.folder.write_table(METRICS, self.metrics)
+        with suppress(InputError):  # On Windows a spreadsheet may hold it. The job's end writes it again.
+            self.folder.write_table(METRICS, self.metrics)
         self.saved_at = time.monotonic()
 
 

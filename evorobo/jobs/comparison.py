@@ -18,6 +18,7 @@ from evorobo.jobs.runner import Runner
 from evorobo.jobs.study_report import FIRST
 from evorobo.robot import damaged
 from evorobo.robot.files import read_robot
+from evorobo.settings import read_text
 from evorobo.store import Files
 
 MAX_REPLICATES = 100_000
@@ -48,13 +49,13 @@ class ComparisonJob(Job):
             if not kind.input_key:
                 raise InputError(f"{source}: a {values['kind']} takes no earlier run, so it cannot follow first")
             values = values | {kind.input_key: FIRST}
-        return kind.parse(values | {"seeds": 1}, source)
+        return kind.parse(values, source)
 
     def replicates(self) -> list[Replicate]:
         stages = ({FIRST: self.first} if self.first else {}) | self.variants
         jobs = {name: self._job(name, values) for name, values in stages.items()}
         return [
-            Replicate(seed, name, within + name, job.model_copy(update={"seed": seed}), after)
+            Replicate(seed, name, within + name, job.model_copy(update={"seed": seed, "seeds": 1}), after)
             for seed in range(self.seed, self.seed + self.seeds)
             for within in [f"seed-{seed}/" if self.seeds > 1 else ""]
             for name, job in jobs.items()
@@ -78,20 +79,26 @@ class ComparisonJob(Job):
         files: Files = {}
 
         def gathered(name: str, job: Job) -> Values:
-            job, inputs = job.gather(runner)
+            if (job.seed, job.seeds) != (0, 1):
+                raise InputError(f"{name}: all variants share their seeds, so give seed and seeds at the top alone")
+            if self.first and name != FIRST:
+                values, inputs = _ahead_of_input(job)
+            else:
+                job, inputs = job.gather(runner)
+                values = job.values
             files.update({f".inputs/{name}/{path}": content for path, content in inputs.items()})
-            return anchored(job.values, Path(".inputs", name))
+            return anchored(values, Path(".inputs", name))
 
         first = self._job(FIRST, self.first) if self.first else None
         variants: dict[str, Values] = {}
         choices: dict[str, list[str]] = {}
         for made_by, values in self._expanded():
-            name = re.sub(r"[^a-z0-9_.]+", "-", "_".join(made_by).lower())[:120].strip("-_.")
+            signed = re.sub(r"(?<=[= ])-(?=\d)", "minus", "_".join(made_by).lower())
+            name = re.sub(r"[^a-z0-9_.]+", "-", signed)[:120].strip("-_.")
             if name in variants or (first and name == FIRST):
                 raise InputError(f"two variants would both be called {name!r}; list them under variants, with names")
             job, choices[name] = self._job(name, values), made_by
-            # A variant that follows the first job can be checked in full only once that has run.
-            variants[name] = job.values if first else gathered(name, job)
+            variants[name] = gathered(name, job)
             if isinstance(first, RepertoireJob):
                 damaged(read_robot(first.robot).robot, getattr(job, "damage", ()))
         spelt_out = {"base": {}, "sweep": {}, "variants": variants, "choices": choices}
@@ -102,6 +109,14 @@ class ComparisonJob(Job):
         same = {"variants": self.variants, "choices": self.choices, "figures": self.figures}
         has_all = all(self.variants.get(name) == values for name, values in stored.variants.items())
         return has_all and super().goes_on_from(stored.model_copy(update=same))
+
+
+def _ahead_of_input(job: Job) -> tuple[Values, Files]:
+    """It can be checked in full only once its input exists. Its kit stays partial, to go over its start's."""
+    values = {key: value for key, value in job.values.items() if key != "kit"}
+    values |= job.model_dump(mode="json", include={"kit"}, exclude_unset=True)
+    copies = {key: f"{key}.toml" for key in ("modules", "servos") if key in values}
+    return values | copies, {name: read_text(Path(values[key])).encode() for key, name in copies.items()}
 
 
 def _flattened(sweep: Values, prefix: str = "") -> Iterator[tuple[str, list[Any]]]:

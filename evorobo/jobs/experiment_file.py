@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
@@ -30,34 +30,68 @@ def experiment_text(values: Values) -> str:
 
 
 def read_experiment(path: Path) -> Values:
+    """A file of the user's, in which code too is named by a path."""
+    values = anchored(_read(path), path.parent)
+    return _rewritten(values, lambda _, text: str(path.parent / text) if CODE.fullmatch(text) else text)
+
+
+def is_stored(path: Path) -> bool:
+    """A run's own file ends with the versions, so one without them is the user's, or was cut short."""
+    return path.name == EXPERIMENT and "versions" in read_toml(path)
+
+
+def read_stored(folder: Path) -> Values:
+    """The run may be a stranger's, so it may name no file but its own."""
+    path = folder / EXPERIMENT
+    if not is_stored(path):
+        raise InputError(f"{path} is damaged, or is not a run's own")
+
+    def inside(key: str, text: str) -> str:
+        if key in PATH_KEYS and not (folder / text).resolve().is_relative_to(folder.resolve()):
+            raise InputError(f"{path}: {key} is {text}, but a run may use only the files in its own folder")
+        return text
+
+    return anchored(_rewritten(_read(path), inside), folder)
+
+
+def _read(path: Path) -> Values:
     values = read_toml(path)
     values.pop("versions", None)
     found = values.pop("format", FORMAT)
     if found != FORMAT:
         raise InputError(f"{path} has format {found!r}, but this evorobo reads format {FORMAT}; upgrade evorobo")
-    return anchored(values, path.parent)
-
-
-def read_stored(folder: Path) -> Values:
-    """A run's own file ends with the versions, so one without them was cut short."""
-    if "versions" not in read_toml(folder / EXPERIMENT):
-        raise InputError(f"{folder / EXPERIMENT} is damaged, or is not a run's own; to start it anew, use: evorobo run")
-    return read_experiment(folder / EXPERIMENT)
+    return values
 
 
 def anchored(values: Values, base: Path) -> Values:
     """A path in a file is relative to that file."""
 
-    def anchor(key: str, value: Any) -> Any:
-        key = key.rpartition(".")[2]  # A sweep's keys may be dotted, and hold lists.
-        if isinstance(value, list) and key != "figures":
-            return [anchor(key, each) for each in value]
-        is_path = isinstance(value, str) and (key in PATH_KEYS or bool(CODE.fullmatch(value)))
-        if is_path and not _is_shipped(key, value, base):
-            return str(base / value)
-        return anchored(value, base) if isinstance(value, dict) and key != "choices" else value
+    def anchor(key: str, text: str) -> str:
+        return (base / text).as_posix() if key in PATH_KEYS and not _is_shipped(key, text, base) else text
 
-    return {key: anchor(key, value) for key, value in values.items()}
+    return _rewritten(values, anchor)
+
+
+def _rewritten(values: Values, rewrite: Callable[[str, str], str]) -> Values:
+    """Each text, given with its key. The options of a user's class come with none, as they could mean anything."""
+
+    def visit(key: str, value: Any) -> Any:
+        key = key.rpartition(".")[2]  # A sweep's keys may be dotted, and hold lists.
+        if key in ("figures", "choices"):
+            return value
+        if isinstance(value, dict):
+            is_users = key in ("task", "algorithm", "brain") and is_label(value.get("kind"))
+            return {name: visit("" if is_users else name, each) for name, each in value.items()}
+        if isinstance(value, list):
+            return [visit(key, each) for each in value]
+        return rewrite(key, value) if isinstance(value, str) else value
+
+    return dict(visit("", values))
+
+
+def is_label(name: object) -> bool:
+    """What a run remembers of a function or a class of the user's."""
+    return isinstance(name, str) and (name.startswith("python:") or bool(CODE.fullmatch(name)))
 
 
 def _is_shipped(key: str, name: str, base: Path) -> bool:

@@ -88,8 +88,9 @@ class Export(Settings):
 
     def _player(self, repertoire: StoredRepertoire, run: Path, job: Job) -> Files:
         robot, episode = repertoire.robot, repertoire.job.episode
-        bus = ServoBus.of(robot, self.servos or (job.servos if isinstance(job, RecoveryJob) else None))
-        if not self.servos and all(joint.mount == Mount() for joint in robot.joints):
+        servos = self.servos or (job.servos if isinstance(job, RecoveryJob) else None)
+        bus = ServoBus.of(robot, servos)
+        if not servos and all(joint.mount == Mount() for joint in robot.joints):
             logging.getLogger("evorobo").warning(
                 "The run names no servos, so they count from 1. Give yours with --servos."
             )

@@ -10,7 +10,7 @@ from evorobo.jobs.base import Job
 from evorobo.jobs.demo import DemoJob
 from evorobo.jobs.evolution.job import EvolutionJob
 from evorobo.jobs.evolution.result import EvolutionResult
-from evorobo.jobs.experiment_file import read_experiment
+from evorobo.jobs.experiment_file import read_stored
 from evorobo.jobs.recovery.job import RecoveryJob
 from evorobo.jobs.recovery.simulated import SimulatedRobot
 from evorobo.jobs.results import Picture, RecoveryResult, SearchResult
@@ -25,7 +25,7 @@ from evorobo.report.walks import Walk, creature_walk
 from evorobo.robot import damaged
 from evorobo.robot.damage import Damage
 from evorobo.settings import Settings
-from evorobo.store import EXPERIMENT, RunFolder
+from evorobo.store import RunFolder
 
 FILMS = {".gif": gif, ".mp4": mp4}
 
@@ -89,7 +89,7 @@ class Replay(Settings):
         episode, gait = self._lasting(repertoire.job.episode), self.gait or 0
         recovered = folder.path / "recovery" if isinstance(job, DemoJob) else folder.path
         if isinstance(job, DemoJob | RecoveryJob) and self.gait is None and not self.damage:
-            recovery = RecoveryJob.parse(read_experiment(recovered / EXPERIMENT))
+            recovery = RecoveryJob.parse(read_stored(recovered))
             genome = RecoveryResult(recovered).genome
             if recovery.is_real:
                 return [SimulatedRobot(repertoire.robot, repertoire.job.world).walk("On the model", genome, episode)]

@@ -75,12 +75,14 @@ class Result:
         return f'<pre style="max-height:24rem;overflow:auto">{text}</pre>'
 
     def table(self, name: str) -> dict[str, Array]:
-        """One of its CSV files, as columns of numbers."""
-        try:
-            rows = np.genfromtxt(self.folder / name, delimiter=",", names=True, ndmin=1, encoding="utf-8")
-        except (OSError, ValueError, IndexError):
-            raise InputError(f"{self.folder / name} is missing or damaged") from None
-        return {column: rows[column] for column in rows.dtype.names or ()}
+        """One of its CSV files, as columns. In one of numbers, an empty cell is NaN."""
+        if not (rows := RunFolder(self.folder).read_table(name)):
+            raise InputError(f"{self.folder / name} is missing or damaged")
+        columns = {column: [row[column] for row in rows] for column in rows[0]}
+        return {
+            column: np.array(cells, str if any(isinstance(cell, str) for cell in cells) else float)
+            for column, cells in columns.items()
+        }
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,11 @@ from typing import Any
 
 from evorobo.errors import InputError
 from evorobo.jobs.base import Job
-from evorobo.jobs.experiment_file import anchored, experiment_text, read_stored
+from evorobo.jobs.cluster import Cluster
+from evorobo.jobs.experiment_file import anchored, experiment_text, is_label, read_stored
 from evorobo.jobs.study import Study
-from evorobo.jobs.user_code import UserFitness, UserFunction, built_in, is_label
-from evorobo.jobs.workers import Cluster, Processes, Team, shared
+from evorobo.jobs.user_code import UserFitness, UserFunction, built_in
+from evorobo.jobs.workers import Processes, Team, shared
 from evorobo.physics import Reference
 from evorobo.report.progress import Advance, progress_bar
 from evorobo.search import Task
@@ -35,9 +36,8 @@ class Runner:
     def users(self, key: str, name: str) -> UserFunction:
         label = Path(name).name
         if label not in self.user_code:
-            option = key if key in ("fitness", "trial") else "code"
-            how = f"in Python, to resume({option}=...)" if label.startswith("python:") else f"as --{option}"
-            raise InputError(f"this run has a {key} of its own, {label}; to go on, pass it again {how}")
+            how = "in Python, as code=..." if label.startswith("python:") else f"as --code {label}"
+            raise InputError(f"this run has a {key} of its own, {label}; if you trust it, pass it again {how}")
         return replace(self.user_code[label], key=key)
 
     def fitness(self, name: str) -> Measure:

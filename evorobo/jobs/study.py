@@ -5,21 +5,26 @@ from __future__ import annotations
 import sys
 import tempfile
 import traceback
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from evorobo.errors import InputError
+from evorobo.errors import InputError, WorkerDiedError
 from evorobo.jobs.base import Job, Replicate
+from evorobo.jobs.cluster import Cluster
 from evorobo.jobs.experiment_file import read_stored
 from evorobo.jobs.study_report import report
+from evorobo.jobs.workers import Team
 from evorobo.store import SUMMARY, Files, RunFolder, Summary
 
 if TYPE_CHECKING:
     from evorobo.jobs.runner import Runner
 
 ERROR = "error.txt"
+Run = tuple[Job, RunFolder]
 
 
 class Study:
@@ -52,29 +57,26 @@ class Study:
         for stage in ([each for each in undone if bool(each.after) == is_second] for is_second in (False, True)):
             self._side_by_side([run for each in stage if (run := self._prepared(each))])
 
-    def _prepared(self, replicate: Replicate) -> tuple[Job, RunFolder] | None:
+    def _prepared(self, replicate: Replicate) -> Run | None:
         job = replicate.job
         if replicate.after:
             job = job.model_copy(update={job.input_key: str(self.folder.path / replicate.after)})
         try:
+            if replicate.after and not RunFolder(self.folder.path / replicate.after).is_finished:
+                raise InputError(f"it needs {replicate.after}, which failed")
             return self.runner.prepare(self.folder, replicate.place, job)
         except InputError as error:
-            self._of(replicate).write(ERROR, f"{error}\n".encode())
+            _fail(self._of(replicate), error)
             return None
 
-    def _side_by_side(self, runs: list[tuple[Job, RunFolder]]) -> None:
+    def _side_by_side(self, runs: list[Run]) -> None:
         """With fewer runs than workers, each run in turn has them all. So has a real robot, as there is only one."""
         with self.runner.team() as team:
             if 1 < team.size <= len(runs) and not any(getattr(job, "is_real", False) for job, _ in runs):
                 alone = replace(self.runner, workers=1, shows_progress=False, scheduler=None)
-                kinds, folders = [type(job) for job, _ in runs], [folder for _, folder in runs]
-                if self.runner.scheduler:
-                    results = team.map(partial(_attempt_elsewhere, alone), kinds, [each.files() for each in folders])
-                else:
-                    results = team.map(partial(_attempt, alone), kinds, folders)
+                ends = _on_cluster(team, alone, runs) if isinstance(team, Cluster) else _in_processes(team, alone, runs)
                 with self.runner.progress("Replicates", len(runs)) as advance:
-                    for done, (folder, files) in enumerate(zip(folders, results, strict=True), 1):
-                        folder.write_all(files or {})
+                    for done, _ in enumerate(ends, 1):
                         advance(done, "")
                 return
         for number, (job, folder) in enumerate(runs, 1):
@@ -94,12 +96,45 @@ class Study:
         return report(self.job, list(finished.values()), self.folder) | ({"failed": failed} if failed else {})
 
 
+def _on_cluster(cluster: Cluster, runner: Runner, runs: list[Run]) -> Iterator[None]:
+    """Yields as each ends."""
+    kinds, files = [type(job) for job, _ in runs], [folder.files() for _, folder in runs]
+    for number, made in cluster.as_done(partial(_attempt_elsewhere, runner), kinds, files):
+        _, folder = runs[number]
+        if made:
+            folder.write_all(made)
+        else:
+            _fail(folder, WorkerDiedError())
+        yield
+
+
+def _in_processes(team: Team, runner: Runner, runs: list[Run]) -> Iterator[None]:
+    """Yields as each ends. A death takes all the workers with it, so the first run that is left then goes alone."""
+    waiting, is_suspect = deque(runs), False
+    while waiting:
+        turn = [waiting[0]] if is_suspect else list(waiting)
+        try:
+            for _ in team.map(partial(_attempt, runner), [type(job) for job, _ in turn], [each for _, each in turn]):
+                waiting.popleft()
+                yield
+            is_suspect = False
+        except WorkerDiedError as error:
+            if is_suspect:
+                _fail(waiting.popleft()[1], error)
+                yield
+            is_suspect = not is_suspect
+
+
+def _fail(folder: RunFolder, cause: object) -> None:
+    folder.write(ERROR, f"{cause}\n".encode())
+
+
 def _attempt(runner: Runner, kind: type[Job], folder: RunFolder) -> None:
     try:
         runner.finish(kind.parse(read_stored(folder.path)), folder)
     except Exception as error:
         cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-        folder.write(ERROR, f"{cause}\n\n{traceback.format_exc()}".encode())
+        _fail(folder, f"{cause}\n\n{traceback.format_exc()}")
 
 
 def _attempt_elsewhere(runner: Runner, kind: type[Job], files: Files) -> Files:

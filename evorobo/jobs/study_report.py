@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from evorobo.errors import unknown
 from evorobo.jobs.base import Job, Replicate
 from evorobo.jobs.results import METRICS, Result
 from evorobo.report.statistics import compare, holm, median_band, median_interval
@@ -27,7 +28,10 @@ def report(job: Job, replicates: Sequence[Replicate], folder: RunFolder) -> Summ
     compared = [
         each for each in replicates if each.variant != FIRST or each.after or not any(r.after for r in replicates)
     ]
-    _warn_of_unequal_budgets([(each, summaries[each.place]) for each in compared])
+    _warn_of_unfairness([(each, summaries[each.place]) for each in compared], job.shown())
+    keys = dict.fromkeys(key for each in compared for key in summaries[each.place])
+    for name in (name for name in job.shown() if name not in keys):
+        logging.getLogger("evorobo").warning("figures: %s", unknown("figure", name, keys))
     shown = {
         each.place: {key: summaries[each.place].get(key) for key in job.shown() or summaries[each.place]}
         for each in compared
@@ -70,8 +74,12 @@ def report(job: Job, replicates: Sequence[Replicate], folder: RunFolder) -> Summ
     return summary | ({"tests": tests} if tests and (job.shown() or len(tests) <= FEW_TESTS) else {}) | confirmed
 
 
-def _warn_of_unequal_budgets(runs: list[tuple[Replicate, Summary]]) -> None:
-    """A search runs only whole batches, so it may leave part of its budget."""
+def _warn_of_unfairness(runs: list[tuple[Replicate, Summary]], figures: Sequence[str]) -> None:
+    """A search may leave part of its budget."""
+    if {"qd_score", "cells"} & set(figures) and any(summary.get("stopped") == "target" for _, summary in runs):
+        logging.getLogger("evorobo").warning(
+            "Some searches stopped at their target, with fewer evaluations to fill cells. Set one out of reach."
+        )
     shares = [
         summary["evaluations"] / each.job.values["evaluations"]
         for each, summary in runs
@@ -139,8 +147,9 @@ def _figures(summary: Summary, prefix: str = "") -> dict[str, float]:
         if isinstance(value, dict):
             figures |= _figures(value, f"{prefix}{key}.")
         elif isinstance(value, list) and all(isinstance(row, dict) for row in value):
-            named = {" ".join([cell for cell in row.values() if isinstance(cell, str)][:2]): row for row in value}
-            figures |= _figures(named, f"{prefix}{key}.")
+            names = [" ".join([cell for cell in row.values() if isinstance(cell, str)][:2]) for row in value]
+            unique = [f"{name} {n + 1}" if names.count(name) > 1 else name for n, name in enumerate(names)]
+            figures |= _figures(dict(zip(unique, value, strict=True)), f"{prefix}{key}.")
         elif isinstance(value, int | float) and key not in NUMBERED:
             figures[prefix + key] = value + 0
     return figures

@@ -19,7 +19,7 @@ from evorobo.tasks.pace import FITNESS
 
 @dataclass(frozen=True)
 class UserFunction:
-    key: str  # The setting that it was given as.
+    key: str = field(compare=False)  # The setting that it was given as.
     label: str  # What the run folder remembers of it.
     function: Callable[..., Any] = field(compare=False)
     origin: object  # The function as it was given, or its file.
@@ -96,10 +96,6 @@ def user_function(key: str, given: Any) -> UserFunction:
     if not callable(names.get(name)):
         raise InputError(f"{path} defines no function {name!r}")
     return UserFunction(key, f"{Path(path).name}:{name}", names[name], Path(path).resolve())
-
-
-def is_label(name: object) -> bool:
-    return isinstance(name, str) and (name.startswith("python:") or bool(CODE.fullmatch(name)))
 
 
 def built_in(key: str, name: str, known: Mapping[str, Measure]) -> Measure:

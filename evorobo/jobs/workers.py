@@ -6,18 +6,18 @@ import signal
 import threading
 import time
 import uuid
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from typing import Any, Protocol
 
 import cloudpickle
 import loky
 
-from evorobo.errors import InputError
+from evorobo.errors import InputError, WorkerDiedError
 from evorobo.jobs import stopping
+from evorobo.jobs.cluster import Cluster
 from evorobo.search import Genomes, Scores, Task
 from evorobo.search.base import Indices
 from evorobo.tasks.shared import Grain, SharedTask
@@ -65,7 +65,7 @@ class Processes:
             except loky.BrokenProcessPool as error:  # One died, and took the pool with it.
                 self.close()
                 if (deaths := deaths + 1) == MAX_DEATHS:
-                    raise InputError("a worker died again and again on the same work; is memory short?") from error
+                    raise WorkerDiedError from error
 
     def close(self) -> None:
         if self.pool:
@@ -83,45 +83,11 @@ def _leave_with(parent: int) -> None:
     """A worker that outlived a killed run would go on writing to it."""
     import psutil
 
-    process = psutil.Process(parent)
-    while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-        time.sleep(0.2)
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.2)
     os._exit(1)
-
-
-class Cluster:
-    """Dask runs a dead worker's calls again elsewhere. A call carries all that it needs, so no disk is shared."""
-
-    def __init__(self, address: str) -> None:
-        try:
-            from distributed import Client
-        except ImportError:
-            raise InputError('a scheduler needs Dask; install it with: pip install ".[cluster]"') from None
-        try:
-            self.client = Client(address, timeout=10, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-
-    @property
-    def size(self) -> int:
-        return max(1, sum(self.client.nthreads().values()))
-
-    def map(self, function: Callable[..., Any], *arguments: Sequence[Any]) -> Iterator[Any]:
-        # Pickled here, as Dask would search tuples and lists for work of its own, and rebuild them.
-        calls = [cloudpickle.dumps((function, call)) for call in zip(*arguments, strict=True)]
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")  # A large batch is meant to be.
-            futures = self.client.map(_call, calls, pure=False)[::-1]
-        while futures:
-            yield pickle.loads(futures.pop().result())
-
-    def close(self) -> None:
-        self.client.close()
-
-
-def _call(pickled: bytes) -> bytes:
-    function, arguments = pickle.loads(pickled)
-    return bytes(cloudpickle.dumps(function(*arguments)))
 
 
 def in_processes(function: Callable[[Any], Any], items: Sequence[Any], workers: int) -> Iterator[Any]:
@@ -150,5 +116,7 @@ def shared(task: Task, grain: Grain, team: Team) -> Iterator[Task]:
             yield SharedTask(task, grain, lambda: team.size, partial(threads.map, task.evaluate))
     else:
         evaluate = partial(_evaluate, uuid.uuid4().hex, cloudpickle.dumps((task, grain)))
-        coarse = grain._replace(chunk=grain.chunk * CLUSTER_CHUNKS) if isinstance(team, Cluster) else grain
-        yield SharedTask(task, coarse, lambda: team.size, partial(team.map, evaluate))
+        spread = team.map
+        if isinstance(team, Cluster):
+            grain, spread = grain._replace(chunk=grain.chunk * CLUSTER_CHUNKS), team.map_at_once
+        yield SharedTask(task, grain, lambda: team.size, partial(spread, evaluate))

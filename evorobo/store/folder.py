@@ -55,7 +55,17 @@ class RunFolder:
             choices = f"runs nearby: {', '.join(map(str, sorted(set(nearby))[:20]))}"
             advice = choices if nearby else "make one with: evorobo repertoire"
             raise InputError(f"{path} is not a run: {cause}; {advice}; shipped: {', '.join(repertoires())}")
-        return RunFolder(path)
+        folder = RunFolder(path)
+        if not folder.is_shipped:
+            folder._refuse_links_out()
+        return folder
+
+    def _refuse_links_out(self) -> None:
+        """Through one, a stranger's run could have the user's files overwritten, or put in a report."""
+        home = self.path.resolve()
+        for link in filter(Path.is_symlink, self.path.rglob("*")):
+            if not Path(os.path.realpath(link)).is_relative_to(home):
+                raise InputError(f"{link} is a link that leaves the run; if you trust it, put a copy in its place")
 
     @property
     def is_shipped(self) -> bool:

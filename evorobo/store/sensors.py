@@ -17,7 +17,7 @@ LONGEST_GAP = 0.25  # Seconds.
 
 def read_sensors(path: Path, legs: int) -> Array:
     """As rows of seconds, radians and feet. The header gives the units, as small angles could be in either."""
-    (line, header), *rows = read_cells(path, "roll") or [(1, [])]
+    (line, header), *rows = read_cells(path, "roll", "pitch") or [(1, [])]
     header = [re.sub(r"\W+", "_", word.lower()).strip("_") for word in header]
     columns: dict[int, float] = {}  # Each one's factor to seconds or radians.
     for name, units in UNITS.items():

@@ -47,9 +47,9 @@ def read_numbers(path: Path, widths: Sequence[int], what: str, most: int) -> tup
     return [line for line, _ in rows], np.array([words for _, words in rows], float)
 
 
-def read_cells(path: Path, heading: str) -> list[tuple[int, list[str]]]:
-    """The same from the first line with this heading on. Its separator holds for all rows, so cells may be empty."""
-    table = dropwhile(lambda each: heading not in each[1].lower(), _lines(path))
+def read_cells(path: Path, *headings: str) -> list[tuple[int, list[str]]]:
+    """The same from the first line with these headings on. Its separator holds for all rows, so cells may be empty."""
+    table = dropwhile(lambda each: not all(word in each[1].lower() for word in headings), _lines(path))
     lines = [(n, line) for n, line in table if line.strip(" \t,;")]
     separator = max(",;\t ", key=lambda each: (each != " " and lines[0][1].count(each), each == " ")) if lines else ","
     cells = (next(csv.reader([line.rstrip(" ")], delimiter=separator, skipinitialspace=True)) for _, line in lines)

@@ -3,12 +3,30 @@
 import json
 import subprocess
 import sys
+import time
+from contextlib import closing
 
 import numpy as np
 import pytest
 from builders import TINY_JOBS, wait_for
 
+from evorobo.jobs.cluster import Cluster
+
 pytestmark = pytest.mark.xdist_group("cluster")
+
+WAITS_HALFWAY = """
+import pathlib, time
+from evorobo.jobs.cluster import Cluster
+calls, submit, flag = [], Cluster._submit, pathlib.Path("halfway")
+def waiting(*arguments):
+    calls.append(submit(*arguments))
+    if len(calls) == 20:
+        flag.touch()
+    while flag.exists():
+        time.sleep(0.01)
+    return calls[-1]
+Cluster._submit = waiting
+"""
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +40,7 @@ def cluster(tmp_path_factory):
         from distributed import Client
 
         with Client(scheduler_file=str(folder / "it.json"), timeout=100) as client:
-            client.wait_for_workers(3)
+            client.wait_for_workers(3, timeout=200)
             yield client, processes[1:]
     finally:
         for process in processes:
@@ -41,6 +59,19 @@ def test_a_job_gives_the_same_on_a_cluster(cluster, summary_of, tmp_path, name):
     assert client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > before
 
 
+def test_results_come_as_they_are_done(cluster, tmp_path):
+    def wait(flag):
+        while flag and not flag.exists():
+            time.sleep(0.01)
+        return bool(flag)
+
+    with closing(Cluster(cluster[0].scheduler.address)) as team:
+        results = team.as_done(wait, [tmp_path / "go", None])
+        assert next(results) == (1, False)
+        (tmp_path / "go").touch()
+        assert list(results) == [(0, True)]
+
+
 def test_the_bench_times_the_coordinator_apart_from_the_workers(cluster, summary_of):
     costs = summary_of("bench", "biped", "--evaluations", 200, "--scheduler", cluster[0].scheduler.address)
     assert costs["cores_fed"] == pytest.approx(costs["workers_us"] / (costs["coordinator_us"] + costs["scheduler_us"]))
@@ -48,7 +79,6 @@ def test_the_bench_times_the_coordinator_apart_from_the_workers(cluster, summary
 
 def test_a_worker_killed_halfway_changes_nothing(cluster, launch, small_run, tmp_path):
     client, workers = cluster
-    often = "from evorobo.jobs import checkpoint; checkpoint.SAVE_SECONDS = 0"
     run = launch(
         "run",
         small_run.folder / "experiment.toml",
@@ -57,11 +87,10 @@ def test_a_worker_killed_halfway_changes_nothing(cluster, launch, small_run, tmp
         "--out",
         "out",
         "--json",
-        first=often,
+        first=WAITS_HALFWAY,
     )
-    metrics = tmp_path / "out/metrics.csv"
-    wait_for(lambda: metrics.exists() and metrics.read_text().count("\n") > 6, run)
+    wait_for((tmp_path / "halfway").exists, run)
     workers[0].kill()
-    assert not (tmp_path / "out/repertoire.npz").exists()
+    (tmp_path / "halfway").unlink()
     assert json.loads(run.communicate()[0]) | {"search_seconds": 0} == small_run.summary | {"search_seconds": 0}
     np.testing.assert_array_equal(np.load(tmp_path / "out/repertoire.npz")["genomes"], small_run.genomes)

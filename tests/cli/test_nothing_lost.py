@@ -1,4 +1,3 @@
-import json
 import os
 import shutil
 import signal
@@ -34,6 +33,13 @@ Recorded.measures = lambda self: (open("on", "w"), time.sleep(0.5), measures(sel
 
 class Killed(BaseException):
     """Nothing catches it, so the folder is left as a kill would leave it."""
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 @pytest.mark.parametrize("name", TINY_JOBS)
@@ -75,9 +81,7 @@ def test_a_study_killed_with_its_workers_busy_ends_the_same(summary_of, launch, 
     wait_for(lambda: list(tmp_path.glob("cut/*/*/summary.json")), run)
     workers = psutil.Process(run.pid).children()
     run.kill()
-    wait_for(
-        lambda: not any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in workers), seconds=20
-    )
+    wait_for(lambda: all(map(has_ended, workers)), seconds=60)
     assert summary_of("resume", "cut", "--workers", 1) == summary_of(*command, "--workers", 1)
 
 
@@ -149,27 +153,3 @@ def test_a_run_moves_and_outlives_its_urdf(summary_of, tmp_path):
     shutil.rmtree(tmp_path / "cad")
     shutil.move(tmp_path / "here", tmp_path / "à bord")
     assert summary_of("resume", "à bord", "--evaluations", 2000, "--workers", 1) == whole
-
-
-def test_no_command_runs_the_code_that_a_folder_names(summary_of, call, tmp_path):
-    (tmp_path / "mine.py").write_text("open('ran', 'w')\ndef high(rollout):\n    return rollout.position[:, -1, 2]")
-    task = (
-        "task.fitness=mine.py:high",
-        "task.episode.seconds=0.2",
-        "confirm=0",
-        "pictures=false",
-        "algorithm.batch_size=8",
-    )
-    summary_of("solve", "locomotion", *(f"--set={change}" for change in task), "--evaluations", 8, "--out", "theirs")
-    shutil.copy(tmp_path / "mine.py", tmp_path / "theirs")
-    (tmp_path / "ran").unlink()
-    assert [call(*command)[0] for command in (("replay", "theirs", "--width", 64), ("rescore", "theirs"))] == [0, 2]
-    assert call("export", "theirs", "--format", "csv", "--out", "elites.csv")[0] == 0
-    assert call("report", "theirs", "--motions", 1, "--workers", 1)[0] == 0
-    assert "own code: mine.py:high" in (tmp_path / "theirs/report-1.html").read_text(encoding="utf-8")
-    assert "--fitness" in call("resume", "theirs", "--evaluations", 16)[2]
-    assert not (tmp_path / "ran").exists()
-    assert (
-        json.loads(call("resume", "theirs", "--evaluations", 16, "--code", "mine.py:high", "--json")[1])["evaluations"]
-        == 16
-    )

@@ -1,12 +1,17 @@
 import csv
 import json
+import os
 import shutil
+import tomllib
 from pathlib import Path
 
 import numpy as np
 import pytest
+import tomli_w
+from builders import TINY_JOBS
 from scipy.stats import mannwhitneyu
 
+import evorobo
 from evorobo.report.statistics import holm
 
 STUDY = """
@@ -23,6 +28,21 @@ def bowl(genomes):
     if os.path.exists({!r}) and genomes.shape[1] == 3 and len(genomes) > 2:
         raise RuntimeError("out of licences")
     return {{"fitness": genomes.sum(axis=1)}}
+"""
+FATAL = """
+import os
+def bowl(genomes):
+    if os.getpid() != {} and genomes.shape[1] == 3:
+        os._exit(9)
+    return {{"fitness": genomes.sum(axis=1)}}
+"""
+TIRING = """
+import itertools, os
+calls = itertools.count()
+def far(rollout):
+    if next(calls) > 13 and os.path.exists({!r}):
+        raise RuntimeError("tired")
+    return rollout.position[:, -1, 0]
 """
 
 
@@ -137,3 +157,56 @@ def test_a_study_warns_of_unequal_budgets_and_tests_only_results(summary_of, cap
     summary = summary_of("run", "study.toml", "--workers", 1)
     assert "from 60% to 100%" in caplog.text
     assert {row["figure"] for row in summary["tests"]} == {"best", "cells", "qd_score"}
+
+
+def test_a_run_that_kills_its_worker_stops_no_other(call, tmp_path):
+    (tmp_path / "mine.py").write_text(FATAL.format(os.getpid()))
+    (tmp_path / "study.toml").write_text(
+        'kind = "comparison"\nsweep.task.genes = [3, 2, 4]\n'
+        'base = { kind = "search", task.kind = "mine.py:bowl", evaluations = 256, pictures = false }'
+    )
+    code, out, _ = call("run", "study.toml", "--workers", 2, "--json")
+    (failed,) = json.loads(out)["failed"]
+    assert (code, failed["run"], "a worker died" in failed["error"]) == (1, "task.genes-3", True)
+    assert list(json.loads(out)["variants"]) == ["task.genes-2", "task.genes-4"]
+
+
+def test_variants_follow_only_a_finished_evolution_and_keep_its_kit(call, tmp_path):
+    (tmp_path / "mine.py").write_text(TIRING.format(str(tmp_path / "tired")))
+    (tmp_path / "big.toml").write_text("core.mass = 0.5")
+    (tmp_path / "strong.toml").write_text("hinge.max_torque = 2")
+    small = tomllib.loads(TINY_JOBS["evolution"]) | {"evaluations": 32}
+    study = {"kind": "comparison", "first": small | {"modules": "big.toml", "fitness": "mine.py:far"}, "base": small}
+    variants = {"same": {"evaluations": 16}, "strong": {"evaluations": 16, "modules": "strong.toml"}}
+    (tmp_path / "study.toml").write_text(tomli_w.dumps(study | {"variants": variants}))
+    (tmp_path / "tired").touch()
+    assert call("run", "study.toml", "--out", "out", "--workers", 1)[0] == 2
+    assert (tmp_path / "out/first/creatures.sqlite").exists()
+    assert "first, which failed" in (tmp_path / "out/same/error.txt").read_text()
+
+    for name in "tired", "strong.toml":
+        (tmp_path / name).unlink()
+    assert call("resume", "out", "--code", "mine.py:far", "--workers", 1)[0] == 0
+    kits = [evorobo.load(tmp_path / "out" / name).kit for name in variants]
+    assert [(kit.core.mass, kit.hinge.max_torque) for kit in kits] == [(0.5, 0.948), (0.25, 2)]
+
+
+def test_one_seed_prints_variants_with_unlike_figures_and_their_signs(call, tmp_path):
+    (tmp_path / "study.toml").write_text(
+        'kind = "comparison"\nbase = { kind = "search", task = "arm", evaluations = 256, pictures = false }\n'
+        "variants = { plain = {}, aimed.target = 1e9 }\nsweep.task.floor = [-5, 5]"
+    )
+    code, out, _ = call("run", "study.toml", "--workers", 1)
+    _, header, *lines = out.splitlines()
+    assert (code, header.split()[-1]) == (0, "solved")
+    assert [(line.split()[0], line.split()[-1]) for line in lines] == [
+        ("plain_task.floor-minus5", "-"),
+        ("plain_task.floor-5", "-"),
+        ("aimed_task.floor-minus5", "no"),
+        ("aimed_task.floor-5", "no"),
+    ]
+
+
+@pytest.mark.parametrize("change", ["base.seeds=20", "sweep.seed=[1, 2]"])
+def test_seeds_inside_a_comparison_are_refused(call, study, change):
+    assert "give seed and seeds at the top alone" in call(*study, "--set", change)[2]

@@ -134,6 +134,7 @@ def test_the_keys_walk_the_map_orbit_and_play_and_a_video_is_saved(visit, report
     assert picture(stage) != before
     stage.press(" ")
     expect(tab.get_by_label("Time")).not_to_have_value("0")
+    tab.get_by_label("Speed").select_option("0.25")  # Time for a busy machine to draw some frames.
     with tab.expect_download() as saved:
         tab.get_by_text("Save video").click()
     assert count_frames_and_secs(saved.value.path())[0] > 1

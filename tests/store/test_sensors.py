@@ -27,7 +27,9 @@ def test_units_order_clock_and_compass_make_no_difference(tmp_path):
 
 def test_a_banner_decimal_commas_and_empty_cells_make_no_difference(tmp_path):
     rows = [f"{t};;{r};{p};{y}".replace(".", ",") for t, r, p, y in np.c_[TIMES, ANGLES]]
-    (tmp_path / "imu.csv").write_text("\n".join(["IMU ready", "Time (s);note;Roll (rad);pitch_rad;yaw [rad]", *rows]))
+    (tmp_path / "imu.csv").write_text(
+        "\n".join(["Controller on", "Time (s);note;Roll (rad);pitch_rad;yaw [rad]", *rows])
+    )
     assert read_sensors(tmp_path / "imu.csv", 2) == pytest.approx(np.c_[TIMES, ANGLES])
 
 

@@ -4,10 +4,9 @@ from functools import cached_property
 
 from evorobo.encodings import Kit
 from evorobo.encodings.creature import Built
-from evorobo.jobs.experiment_file import read_experiment
+from evorobo.jobs.experiment_file import read_stored
 from evorobo.jobs.results import METRICS, Result
 from evorobo.robot import Array
-from evorobo.store import EXPERIMENT
 from evorobo.store.creatures import CREATURES, Creature, CreatureBook
 
 
@@ -23,7 +22,7 @@ class EvolutionResult(Result):
 
     @cached_property
     def kit(self) -> Kit:
-        return Kit.parse(read_experiment(self.folder / EXPERIMENT)["kit"])
+        return Kit.parse(read_stored(self.folder)["kit"])
 
     @property
     def metrics(self) -> dict[str, Array]:

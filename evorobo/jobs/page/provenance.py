@@ -6,7 +6,7 @@ from typing import Any
 
 import tomli_w
 
-from evorobo.jobs.user_code import is_label
+from evorobo.jobs.experiment_file import is_label
 from evorobo.report.reel import Data
 from evorobo.settings import read_toml
 from evorobo.shipped import MADE_BY

@@ -1,5 +1,6 @@
 """A repertoire on a page: its map, with gaits to play."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -42,16 +43,8 @@ def distance_range(stored: StoredRepertoire) -> tuple[float, float]:
 def gaits(stored: StoredRepertoire, name: Path, studio: Studio) -> Data:
     job, robot, cells = stored.job, stored.robot, gait_map(stored)
     chosen = well_spread(np.c_[cells["x"], cells["y"]], studio.motions)
-    walks = studio.record(takes(robot, job.world, PeriodicGait(robot), stored.genomes[chosen], job.episode))
-    recorded = {
-        gait: {
-            "motion": studio.reel.add(
-                walk._replace(title=f"Gait {gait}", in_any_direction=job.descriptor == "position")
-            ),
-            "confirmed": judge(walk.rollout, job.measures(robot)[0], robot, bool(job.strict))[0],
-        }
-        for gait, walk in zip(chosen, walks, strict=True)
-    }
+    moving = takes(robot, job.world, PeriodicGait(robot), stored.genomes[chosen], job.episode)
+    score = partial(judge, measure=job.measures(robot)[0], robot=robot, strict=bool(job.strict))
     return {
         "type": "elites",
         "title": "The map of gaits",
@@ -64,7 +57,7 @@ def gaits(stored: StoredRepertoire, name: Path, studio: Studio) -> Data:
         "fitness": stored.distances.astype(float).round(4),
         "descriptors": packed(stored.descriptors),
         "descriptorNames": job.descriptor_names(robot),
-        "recorded": recorded,
+        "recorded": studio.gaits(chosen, moving, job.descriptor == "position", score),
         "replay": command("replay", name),
     }
 

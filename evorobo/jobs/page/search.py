@@ -1,14 +1,15 @@
 """A search on a page: what it kept, by its first two descriptors, and a robot's gaits to play."""
 
+from functools import partial
 from pathlib import Path
 
+from evorobo.jobs.experiment_file import is_label
 from evorobo.jobs.page.provenance import command
 from evorobo.jobs.page.studio import Studio, takes, well_spread
 from evorobo.jobs.results import METRICS, SearchResult
 from evorobo.jobs.search.job import SearchJob
 from evorobo.jobs.search.parts import settings_of
 from evorobo.jobs.search.walking import WALKING
-from evorobo.jobs.user_code import is_label
 from evorobo.physics import Reference
 from evorobo.report import blocks
 from evorobo.report.curves import SEARCH
@@ -72,11 +73,8 @@ def _labels(job: SearchJob, count: int) -> list[str]:
 def _played(result: SearchResult, job: SearchJob, studio: Studio) -> Data:
     walker, task, elites = job.walker_to_film(), settings_of("task", job.task, WALKING), result.elites
     robot, chosen = damaged(walker.robot, task.damage), well_spread(elites.descriptors[:, :2], studio.motions)
-    walks = studio.record(takes(robot, task.world, walker.brain, elites.genomes[chosen], task.episode))
-    measure, in_any_direction = fitnesses(task.world).get(task.fitness), task.fitness not in ("distance", "forward")
-    recorded = {
-        gait: {"motion": studio.reel.add(walk._replace(title=f"Gait {gait}", in_any_direction=in_any_direction))}
-        | ({"confirmed": judge(walk.rollout, measure, robot, task.strict)[0]} if measure else {})
-        for gait, walk in zip(chosen, walks, strict=True)
-    }
+    moving = takes(robot, task.world, walker.brain, elites.genomes[chosen], task.episode)
+    measure = fitnesses(task.world).get(task.fitness)
+    score = partial(judge, measure=measure, robot=robot, strict=task.strict) if measure else None
+    recorded = studio.gaits(chosen, moving, task.fitness not in ("distance", "forward"), score)
     return {"recorded": recorded, "confirmed": f"Fitness in {Reference.title}"}

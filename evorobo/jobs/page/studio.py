@@ -11,10 +11,11 @@ from evorobo.brains import Brain
 from evorobo.jobs.runner import Runner
 from evorobo.jobs.workers import Team
 from evorobo.physics import Engine, Episode, Reference
-from evorobo.report.reel import Reel
+from evorobo.report.reel import Data, Reel
 from evorobo.report.walks import Walk
 from evorobo.robot import Array, Robot, World
 from evorobo.search import Genomes
+from evorobo.tasks import Measure
 
 Take = Callable[[], Sequence[Walk]]  # A worker's piece of work.
 
@@ -33,6 +34,16 @@ class Studio:
                 walks += made
                 advance(done, f"in {Reference.title}")
         return walks
+
+    def gaits(
+        self, numbers: Sequence[int], takes: Sequence[Take], in_any_direction: bool, score: Measure | None
+    ) -> dict[int, Data]:
+        """Records them onto the reel, with what each scores in its recording."""
+        return {
+            gait: {"motion": self.reel.add(walk._replace(title=f"Gait {gait}", in_any_direction=in_any_direction))}
+            | ({"confirmed": score(walk.rollout)[0]} if score else {})
+            for gait, walk in zip(numbers, self.record(takes), strict=True)
+        }
 
 
 def takes(robot: Robot, world: World, brain: Brain, genomes: Genomes, episode: Episode) -> list[Take]:

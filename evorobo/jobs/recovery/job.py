@@ -10,6 +10,7 @@ import numpy as np
 
 from evorobo.adapt import Model
 from evorobo.errors import InputError
+from evorobo.jobs.experiment_file import is_label
 from evorobo.jobs.recovery import manual
 from evorobo.jobs.recovery.journal import JOURNAL, Journal, Undo
 from evorobo.jobs.recovery.methods import Adapted, AdaptingJob, MethodName, number_of
@@ -18,7 +19,6 @@ from evorobo.jobs.recovery.simulated import SimulatedRobot
 from evorobo.jobs.results import TRIALS, RecoveryResult
 from evorobo.jobs.runner import Runner
 from evorobo.jobs.stored_repertoire import INNER, StoredRepertoire, check_forward
-from evorobo.jobs.user_code import is_label
 from evorobo.physics import Episode, Reference
 from evorobo.report.walks import Walk
 from evorobo.robot import damaged

@@ -11,11 +11,11 @@ from pydantic import Field
 
 from evorobo.encodings.networks import NETWORKS
 from evorobo.errors import InputError
-from evorobo.jobs.experiment_file import Values
+from evorobo.jobs.experiment_file import Values, is_label
 from evorobo.jobs.runner import Runner
 from evorobo.jobs.search.parts import options, settings_of, spelt_out
 from evorobo.jobs.search.walking import WALKING, Walker, Walking
-from evorobo.jobs.user_code import UserFunction, is_label
+from evorobo.jobs.user_code import UserFunction
 from evorobo.physics import ENGINES
 from evorobo.search import Arena, Genomes, Scores, Task, Vectors
 from evorobo.search.loop import challenged

@@ -9,10 +9,10 @@ from evorobo.brains import Brain, Cpg, PeriodicGait
 from evorobo.brains.embodied import Embodied, Ports
 from evorobo.encodings.networks import NETWORKS, Network
 from evorobo.errors import InputError, choose
-from evorobo.jobs.experiment_file import Values
+from evorobo.jobs.experiment_file import Values, is_label
 from evorobo.jobs.runner import Runner
 from evorobo.jobs.search.parts import options, settings_of, spelt_out
-from evorobo.jobs.user_code import UserMeasure, built_in, is_label
+from evorobo.jobs.user_code import UserMeasure, built_in
 from evorobo.physics import ENGINES, Engine, Episode, Rollout
 from evorobo.physics.engine import Rate
 from evorobo.physics.rollout import frame_size
