@@ -1,5 +1,3 @@
-import numpy as np
-
 from evorobo.search import Arena, Grid, Scores, Vectors, generations
 from evorobo.search.algorithms import ALGORITHMS
 from evorobo.search.record import Recorded

@@ -1,6 +1,6 @@
 """PyBullet picks the champion, and then measures it afresh."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import product
 
@@ -29,14 +29,10 @@ class Finals(Settings):
     def hold(
         self, finalists: Sequence[Creature], habitat: Habitat, folder: RunFolder, runner: Runner
     ) -> tuple[Creature, Summary]:
-        """Each finalist walks once. The best quarter walk twice more, in other worlds, and count at their lowest."""
         tag = "-".join(str(creature.number) for creature in finalists)  # An extended run has other finalists.
         trial = partial(self._trial, habitat)
-        rows = runner.rows("Heats", trial, [(creature, 0) for creature in finalists], folder, tag)
-        leaders = sorted(finalists, key=lambda creature: -_lowest(creature, rows))[: -(-len(finalists) // 4)]
-        rows += runner.rows("Finals", trial, list(product(leaders, range(1, FIRST_FRESH_WORLD))), folder, tag)
+        champion, rows = contest(finalists, lambda label, cases: runner.rows(label, trial, cases, folder, tag))
         folder.write_table("finals.csv", rows)
-        champion = max(leaders, key=lambda creature: _lowest(creature, rows))
         cases = [(champion, FIRST_FRESH_WORLD + n) for n in range(self.fresh_episodes)]
         fresh = runner.rows("Champion", trial, cases, folder, tag)
         confirmed, sustained = (
@@ -65,6 +61,21 @@ class Finals(Settings):
             "confirmed_m_s": 0.0 if start.blown_up[0] else float(habitat.pace(start)[0]),
             "sustained_m_s": 0.0 if whole.blown_up[0] else float(habitat.pace(whole)[0]),
         }
+
+
+def contest(
+    finalists: Sequence[Creature], walk: Callable[[str, list[tuple[Creature, int]]], list[Summary]]
+) -> tuple[Creature, list[Summary]]:
+    """The one whose worst of three walks is best. After the first, a quarter at a time go on, if they can still win."""
+    rows = heats = walk("Heats", [(creature, 0) for creature in finalists])
+    waiting, quarter = sorted(finalists, key=lambda creature: -_lowest(creature, heats)), -(-len(finalists) // 4)
+    tried: list[Creature] = []
+    while waiting:
+        tried, waiting = tried + waiting[:quarter], waiting[quarter:]
+        rows = heats + walk("Finals", list(product(tried, range(1, FIRST_FRESH_WORLD))))
+        champion = max(tried, key=partial(_lowest, rows=rows))
+        waiting = [creature for creature in waiting if _lowest(creature, heats) > _lowest(champion, rows)]
+    return champion, rows
 
 
 def _lowest(creature: Creature, rows: list[Summary]) -> float:
