@@ -1,5 +1,6 @@
 """The command line: parses, calls and prints."""
 
+import os
 import sys
 from collections.abc import Sequence
 
@@ -11,6 +12,7 @@ from evorobo.jobs import stopping
 
 def main(arguments: Sequence[str] | None = None) -> None:
     stopping.listen()
+    os.environ["PYTHONSAFEPATH"] = "1"  # Or workers would import from the working folder, which may be a stranger's.
     try:
         app(arguments, prog_name="evorobo")
     except InputError as error:

@@ -11,9 +11,11 @@ from typing import Any
 import tomli_w
 
 from evorobo.errors import InputError
+from evorobo.jobs.upgrade import upgraded
 from evorobo.settings import read_toml
 from evorobo.shipped import repertoires, shipped
-from evorobo.store import EXPERIMENT
+from evorobo.store import EXPERIMENT, SUMMARY
+from evorobo.store.folder import LOCK, RENAME
 
 FORMAT = 1
 PACKAGES = "evorobo", "numpy", "numba", "pybullet", "scipy"
@@ -36,22 +38,23 @@ def read_experiment(path: Path) -> Values:
 
 
 def is_stored(path: Path) -> bool:
-    """A run's own file ends with the versions, so one without them is the user's, or was cut short."""
-    return path.name == EXPERIMENT and "versions" in read_toml(path)
+    """Whether it is a run's own file, which may be a stranger's."""
+    has_a_run = any(path.with_name(name).exists() for name in (SUMMARY, LOCK))
+    return path.name == EXPERIMENT and (has_a_run or "versions" in read_toml(path))
 
 
 def read_stored(folder: Path) -> Values:
-    """The run may be a stranger's, so it may name no file but its own."""
+    """A run's own file ends with the versions, so one without them was cut short. It may name no file outside."""
     path = folder / EXPERIMENT
-    if not is_stored(path):
-        raise InputError(f"{path} is damaged, or is not a run's own")
+    if "versions" not in read_toml(path):
+        raise InputError(f"{path} is damaged, or is not a run's own; {RENAME}")
 
     def inside(key: str, text: str) -> str:
         if key in PATH_KEYS and not (folder / text).resolve().is_relative_to(folder.resolve()):
-            raise InputError(f"{path}: {key} is {text}, but a run may use only the files in its own folder")
+            raise InputError(f"{path}: {key} is {text}, but a run may use only the files in its own folder; {RENAME}")
         return text
 
-    return anchored(_rewritten(_read(path), inside), folder)
+    return anchored(_rewritten(upgraded(_read(path)), inside), folder)
 
 
 def _read(path: Path) -> Values:
@@ -77,16 +80,14 @@ def _rewritten(values: Values, rewrite: Callable[[str, str], str]) -> Values:
 
     def visit(key: str, value: Any) -> Any:
         key = key.rpartition(".")[2]  # A sweep's keys may be dotted, and hold lists.
-        if key in ("figures", "choices"):
-            return value
         if isinstance(value, dict):
             is_users = key in ("task", "algorithm", "brain") and is_label(value.get("kind"))
-            return {name: visit("" if is_users else name, each) for name, each in value.items()}
+            return {name: visit("" if is_users or key == "variants" else name, each) for name, each in value.items()}
         if isinstance(value, list):
             return [visit(key, each) for each in value]
         return rewrite(key, value) if isinstance(value, str) else value
 
-    return dict(visit("", values))
+    return {key: value if key in ("figures", "choices") else visit(key, value) for key, value in values.items()}
 
 
 def is_label(name: object) -> bool:

@@ -15,6 +15,7 @@ from evorobo.jobs.results import ELITES, RepertoireResult
 from evorobo.jobs.runner import Runner
 from evorobo.robot import Robot
 from evorobo.robot.files import NOTES, ROBOT, mesh_files, read_robot
+from evorobo.shipped import repertoires
 from evorobo.store import EXPERIMENT, SUMMARY, Files, RunFolder
 
 INNER = "repertoire"  # Where a job keeps the repertoire that it uses.
@@ -63,7 +64,7 @@ def check_forward(job: RepertoireJob) -> None:
 
 
 class RepertoireUser(Job):
-    """A job that takes a finished `run`, or else first builds its `repertoire`."""
+    """A job that takes a finished `run`, or else first builds its `repertoire`. That also replaces a shipped run."""
 
     input_key = "run"
 
@@ -72,6 +73,8 @@ class RepertoireUser(Job):
 
     def with_repertoire(self, runner: Runner) -> tuple[Self, Files, Robot, RepertoireJob]:
         """What `gather` returns, with the repertoire's robot and settings to check against."""
+        if self.run in repertoires() and "repertoire" in self.model_fields_set:
+            return self.model_copy(update={"run": None}).with_repertoire(runner)
         if self.run and self.repertoire != type(self).model_fields["repertoire"].default:
             raise InputError(f"run is {self.run}, so no repertoire is built; build yours first, and give it as run")
         if self.run:

@@ -22,6 +22,7 @@ from evorobo.store.tables import csv_file, csv_rows
 
 EXPERIMENT, SUMMARY, PARTS = "experiment.toml", "summary.json", "parts.json"
 LOCK, PATIENCE, LONG_PATIENCE = ".lock", 2, 600  # Seconds. The workers of a killed run take a moment to leave.
+RENAME = f"to run an {EXPERIMENT} of your own, give it another name"
 Summary = dict[str, Any]
 Files = dict[str, bytes]  # Contents by name.
 
@@ -42,7 +43,7 @@ class RunFolder:
                 if not path.exists():
                     raise InputError(f"cannot create the folder {path}: {error.strerror}") from None
         if path.is_dir() and ({LOCK, EXPERIMENT} & (names := {each.name for each in path.iterdir()}) or not names):
-            return RunFolder(path)
+            return RunFolder(path)._without_links_out()
         raise InputError(f"{path} already exists, and nothing is overwritten; name a new folder")
 
     @staticmethod
@@ -56,16 +57,15 @@ class RunFolder:
             advice = choices if nearby else "make one with: evorobo repertoire"
             raise InputError(f"{path} is not a run: {cause}; {advice}; shipped: {', '.join(repertoires())}")
         folder = RunFolder(path)
-        if not folder.is_shipped:
-            folder._refuse_links_out()
-        return folder
+        return folder if folder.is_shipped else folder._without_links_out()
 
-    def _refuse_links_out(self) -> None:
+    def _without_links_out(self) -> "RunFolder":
         """Through one, a stranger's run could have the user's files overwritten, or put in a report."""
         home = self.path.resolve()
         for link in filter(Path.is_symlink, self.path.rglob("*")):
             if not Path(os.path.realpath(link)).is_relative_to(home):
-                raise InputError(f"{link} is a link that leaves the run; if you trust it, put a copy in its place")
+                raise InputError(f"{link} is a link that leaves the run; put a copy in its place or, {RENAME}")
+        return self
 
     @property
     def is_shipped(self) -> bool:

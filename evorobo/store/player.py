@@ -26,7 +26,8 @@ def send(ids: list[int], angles: list[float]) -> None:
 
 def measure(gait: int) -> float | None:
     """Plays a gait, and returns the metres that it went forward, or None to skip it. Odometry could do this."""
-    answer = input(f"Gait {gait}. Put the robot at the start and press Enter, or type skip: ").strip().lower() or "redo"
+    typed = input(f"Gait {gait}. Put the robot at the start and press Enter, or type skip: ")
+    answer = "skip" if typed.strip().lower() == "skip" else "redo"
     while answer not in ("skip", "fell"):
         if answer == "redo":
             play(commands(gait))

@@ -8,6 +8,8 @@ import pytest
 
 from evorobo.shipped import locate
 
+AGAIN = "repertoire", "--out", "theirs"
+
 
 def test_no_command_runs_the_code_that_a_folder_names(summary_of, call, tmp_path):
     (tmp_path / "mine.py").write_text("open('ran', 'w')\ndef high(rollout):\n    return rollout.position[:, -1, 2]")
@@ -45,7 +47,7 @@ def test_a_link_out_of_a_run_is_refused(call, small_run, tmp_path, name):
     link.parent.mkdir(exist_ok=True)
     link.unlink(missing_ok=True)
     link.symlink_to(tmp_path / "private")
-    for command in ("report", "theirs"), ("resume", "theirs"), ("run", "theirs/experiment.toml"):
+    for command in ("report", "theirs"), ("resume", "theirs"), ("run", "theirs/experiment.toml"), AGAIN:
         assert f"{name} is a link that leaves the run" in call(*command)[2]
     assert (tmp_path / "private").read_text() == "mine"
 
@@ -59,3 +61,28 @@ def test_a_stored_path_out_of_a_run_is_refused(call, small_run, tmp_path, is_abs
     (tmp_path / "theirs/experiment.toml").write_text(settings.replace("robot.urdf", way))
     assert "may use only the files in its own folder" in call("resume", "theirs")[2]
     assert not list(tmp_path.glob("theirs/*/robot.urdf"))
+
+
+def test_a_variant_cannot_hide_a_path_behind_its_name(call, tmp_path):
+    (tmp_path / "theirs").mkdir()
+    for name in "figures", "choices", "task":
+        variant = f'variants.{name} = {{ kind = "python:a", servos = "../private.txt" }}'
+        (tmp_path / "theirs/experiment.toml").write_text(f'kind = "comparison"\n{variant}\nversions = {{}}')
+        assert "may use only the files in its own folder" in call("run", "theirs/experiment.toml")[2]
+
+
+def test_a_run_with_no_versions_is_not_taken_for_a_file_of_the_users(call, small_run, tmp_path):
+    theirs = shutil.copytree(small_run.folder, tmp_path / "theirs")
+    (theirs / "trap.py").write_text("open('ran', 'w')")
+    (theirs / "experiment.toml").write_text('kind = "evolution"\nfitness = "trap.py:f"')
+    assert "is damaged" in call("run", "theirs/experiment.toml")[2]
+    assert not (tmp_path / "ran").exists()
+
+
+def test_workers_import_nothing_from_the_working_folder(launch, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    (tmp_path / "loky.py").write_text("open('ran', 'w')")
+    as_installed = "import sys; sys.path.remove('')"
+    command = "solve", "arm", "--evaluations", 256, "--set", "pictures=false", "--set", "seeds=2", "--workers", 2
+    run = launch(*command, first=as_installed)
+    assert (run.communicate() and run.returncode, (tmp_path / "ran").exists()) == (0, False)

@@ -39,7 +39,7 @@ def test_a_survey_agrees_with_single_recoveries(tmp_path):
     }
     damages, shared = ["lose:0", ["lose:1", "lock:4"]], SMALL_METHODS | {"trials": 4}
     survey = evorobo.run(
-        {"kind": "survey", "realities": ["typical"]},
+        "unknown-damage",
         methods=["random", "bayes", "ite", "diagnose"],
         damages=damages,
         repertoire=repertoire,
@@ -48,6 +48,7 @@ def test_a_survey_agrees_with_single_recoveries(tmp_path):
         **shared,
     )
     rows = survey.summary["damages"]
+    assert evorobo.load(survey.folder / "repertoire").summary["evaluations"] == 1500
     for method in "ite", "diagnose":
         settings = {"method": method, "reality": "typical", "animation": False, "out": tmp_path / method}
         single = evorobo.recover(survey, damages[1], **settings, **shared, **QUIET).summary
@@ -77,6 +78,6 @@ def test_a_lame_robot_finds_a_goal_behind_it(tmp_path):
         evorobo.recover(gaits, "lose:1", out=tmp_path / "none")
 
 
-def test_a_repertoire_to_build_is_not_ignored_beside_a_run(tmp_path):
+def test_a_repertoire_to_build_is_not_ignored_beside_a_run(tmp_path, small_run):
     with pytest.raises(evorobo.InputError, match="no repertoire is built"):
-        evorobo.run("hexapod-damage", repertoire={"robot": "quadruped"}, out=tmp_path / "out")
+        evorobo.run("hexapod-damage", run=small_run, repertoire={"robot": "quadruped"}, out=tmp_path / "out")

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import evorobo
+from evorobo.jobs.stored_repertoire import StoredRepertoire
 from evorobo.robot import load_robot
 
 STORED = Path(__file__).parent / "format-1"
@@ -66,3 +67,14 @@ def test_each_stored_run_opens_and_finishes_again_with_the_same_figures(stored, 
 def test_a_stored_search_and_a_stored_mesh_go_on(stored):
     assert evorobo.resume(stored / "search", evaluations=60, **QUIET).summary["evaluations"] == 60
     assert len(load_robot(stored / "mesh").links[0].shapes[0].corners) == 12
+
+
+@pytest.mark.parametrize(("name", "inner"), [("comparison", "seed-4/usual"), ("survey", "seed-1/repertoire")])
+def test_a_study_that_the_first_release_only_began_goes_on_at_its_step_and_repeats(tmp_path, name, inner):
+    begun = shutil.copytree(STORED.with_name("format-1-begun") / name, tmp_path / "begun")
+    for result in (
+        evorobo.run(begun / "experiment.toml", out=tmp_path / "again", **QUIET),
+        evorobo.resume(begun, **QUIET),
+    ):
+        assert "failed" not in result.summary
+        assert StoredRepertoire(result.folder / inner).job.rate == 180
