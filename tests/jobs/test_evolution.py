@@ -102,7 +102,7 @@ def test_a_users_fitness_is_used_and_never_loaded_by_resume(tmp_path):
     result = evorobo.evolve(out=tmp_path / "run", fitness=fitness, evaluations=32, **TINY | {"workers": 2})
     assert 7 < result.champion.fitness < 7.5
     shutil.copy(tmp_path / "mine.py", result.folder)
-    with pytest.raises(InputError, match=r"mine\.py:tall.*--fitness"):
+    with pytest.raises(InputError, match=r"mine\.py:tall.*--code"):
         evorobo.resume(result, evaluations=64, **QUIET)
     assert evorobo.load(result).summary["evaluations"] == 32
     assert evorobo.resume(result, evaluations=64, fitness=fitness, **QUIET).summary["evaluations"] == 64

@@ -31,7 +31,7 @@ def test_a_function_that_gives_orientation_gets_a_diagnosis_and_survives_a_crash
     settings = SMALL_METHODS | {"trials": 3, "out": tmp_path / "run"}
     with pytest.raises(evorobo.InputError, match="python:trial failed with OSError: the battery is flat"):
         evorobo.recover(small_run, trial=trial, **settings, **QUIET)
-    with pytest.raises(evorobo.InputError, match=r"pass it again in Python, to resume\(trial"):
+    with pytest.raises(evorobo.InputError, match="pass it again in Python, as code="):
         evorobo.resume(tmp_path / "run", **QUIET)
     battery[0] = 99
     result = evorobo.resume(tmp_path / "run", trial=trial, **QUIET)
