@@ -20,7 +20,7 @@ from evorobo.jobs.runner import Runner
 from evorobo.jobs.search.job import SearchJob
 from evorobo.jobs.search.problem import Problem, pose
 from evorobo.jobs.simulation import Simulation
-from evorobo.jobs.user_code import user_function, with_labels
+from evorobo.jobs.user_code import fingerprints, user_function, with_labels
 from evorobo.jobs.workers import worker_count
 from evorobo.physics import Rollout
 from evorobo.shipped import locate
@@ -195,10 +195,11 @@ def start(experiment: Place | Values, settings: Values, out: Place | None, runne
 
 
 def _finish(runner: Runner, job: Job, folder: RunFolder) -> Result:
+    runner.check_code(job, folder)
     try:
         summary = runner.finish(job, folder)
     except (KeyboardInterrupt, SystemExit):
-        again = ", and your own code as before" if runner.user_code else ""
+        again = "".join(f" --code {label}" for label in fingerprints(runner.user_code))
         print(f"Stopped. Go on with: evorobo resume {folder.path}{again}", file=sys.stderr)
         raise
     return load(folder.path) if folder.has(SUMMARY) else ShardResult(folder.path, summary)

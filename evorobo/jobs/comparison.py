@@ -63,6 +63,8 @@ class ComparisonJob(Job):
         ]
 
     def _expanded(self) -> Iterator[tuple[list[str], Values]]:
+        if self.choices and (self.base or self.sweep):
+            raise InputError("a run's own file has its variants spelt out; change base or sweep in the original file")
         swept = dict(_flattened(self.sweep))
         sizes = [self.seeds, len(self.variants) or 1, *map(len, swept.values())]
         if not (self.variants or swept) or math.prod(sizes) > MAX_REPLICATES:

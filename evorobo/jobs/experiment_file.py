@@ -90,6 +90,17 @@ def _rewritten(values: Values, rewrite: Callable[[str, str], str]) -> Values:
     return {key: value if key in ("figures", "choices") else visit(key, value) for key, value in values.items()}
 
 
+def labels(values: Values) -> list[str]:
+    found: list[str] = []
+
+    def note(_: str, text: str) -> str:
+        found.append(text)
+        return text
+
+    _rewritten(values, note)
+    return list(filter(is_label, found))
+
+
 def is_label(name: object) -> bool:
     """What a run remembers of a function or a class of the user's."""
     return isinstance(name, str) and (name.startswith("python:") or bool(CODE.fullmatch(name)))

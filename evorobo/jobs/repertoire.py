@@ -34,6 +34,7 @@ from evorobo.tasks.standing import why_it_falls
 # Legs that sprawl on flat ground stand a coarse first episode, as a gait that is kept has also passed finer ones.
 QUICK_RATE = 120
 STILL = 0.002  # Of the robot's size.
+POOR = 0.7  # Of the stored distance.
 
 
 class GaitSearch(Settings):
@@ -153,6 +154,10 @@ class RepertoireJob(Job):
             advice = "If the robot moves some other way, give --descriptor position."
             logging.getLogger("evorobo").warning("No gait gets anywhere along x. %s", advice)
         confirmed = self.confirm.run(elites, self.task(Reference(robot, self.world)), self.seed, folder, runner)
+        shares = [confirmed[key] for key in ("kept", "kept_best") if confirmed.get(key) is not None]
+        if (kept := min(shares, default=1)) < POOR:
+            advice = "Trust only confirmed distances; more evaluations or finer challenges may help."
+            logging.getLogger("evorobo").warning("Gaits kept only %.0f%% when confirmed. %s", 100 * kept, advice)
         self._draw(robot, elites, folder)
         return confirmed
 

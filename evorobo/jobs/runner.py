@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -12,9 +13,9 @@ from typing import Any
 from evorobo.errors import InputError
 from evorobo.jobs.base import Job
 from evorobo.jobs.cluster import Cluster
-from evorobo.jobs.experiment_file import anchored, experiment_text, is_label, read_stored
+from evorobo.jobs.experiment_file import anchored, experiment_text, is_label, labels, read_stored
 from evorobo.jobs.study import Study
-from evorobo.jobs.user_code import UserFitness, UserFunction, built_in
+from evorobo.jobs.user_code import UserFitness, UserFunction, built_in, fingerprints
 from evorobo.jobs.workers import Processes, Team, shared
 from evorobo.physics import Reference
 from evorobo.report.progress import Advance, progress_bar
@@ -23,6 +24,8 @@ from evorobo.store import EXPERIMENT, SUMMARY, Files, RunFolder, Summary
 from evorobo.tasks import Measure
 from evorobo.tasks.pace import FITNESS
 from evorobo.tasks.shared import Grain
+
+FINGERPRINTS = "code.json"
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,17 @@ class Runner:
             how = "in Python, as code=..." if label.startswith("python:") else f"as --code {label}"
             raise InputError(f"this run has a {key} of its own, {label}; if you trust it, pass it again {how}")
         return replace(self.user_code[label], key=key)
+
+    def check_code(self, job: Job, folder: RunFolder) -> None:
+        """A study would only find each of its runs failing. An edit is allowed, as it may mend a fault."""
+        for label in labels(job.values) if job.replicates() and not folder.is_finished else ():
+            self.users("part", label)
+        made_with = folder.read_json(FINGERPRINTS) if folder.has(FINGERPRINTS) else {}
+        for label, fingerprint in fingerprints(self.user_code).items():
+            if made_with.get(label, fingerprint) != fingerprint:
+                logging.getLogger("evorobo").warning(
+                    "%s has changed, but the run keeps its earlier results. If it scores otherwise, start anew.", label
+                )
 
     def fitness(self, name: str) -> Measure:
         return UserFitness(self.users("fitness", name)) if is_label(name) else built_in("fitness", name, FITNESS)
@@ -79,6 +93,8 @@ class Runner:
                 _take_up(job, files, folder)
             else:
                 _store(job, files, folder)
+                if made_with := fingerprints(self.user_code):
+                    folder.write_json(FINGERPRINTS, made_with)
         if self.shows_progress:
             print(f"Writing to {folder.path}", file=sys.stderr)
         return _as_stored(job, folder), folder

@@ -1,5 +1,6 @@
 """The user's own functions. They load only from what the user passes, never from a run folder's say-so."""
 
+import hashlib
 import runpy
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -88,7 +89,8 @@ def user_function(key: str, given: Any) -> UserFunction:
     path, _, name = str(given).rpartition(":")
     if not (path.endswith(".py") and Path(path).is_file()):
         others = f", or one of: {', '.join(FITNESS)}" if key == "fitness" else ""
-        raise InputError(f"no {key} {given!r}; give FILE.py:FUNCTION{others}")
+        cause = f", as there is no file {Path(path).resolve()}" if path.endswith(".py") else ""
+        raise InputError(f"no {key} {given!r}{cause}; give FILE.py:FUNCTION{others}")
     try:
         names = runpy.run_path(path)
     except Exception as error:
@@ -96,6 +98,12 @@ def user_function(key: str, given: Any) -> UserFunction:
     if not callable(names.get(name)):
         raise InputError(f"{path} defines no function {name!r}")
     return UserFunction(key, f"{Path(path).name}:{name}", names[name], Path(path).resolve())
+
+
+def fingerprints(functions: Mapping[str, UserFunction]) -> dict[str, str]:
+    """Of the files that they came from."""
+    files = {label: each.origin for label, each in functions.items() if isinstance(each.origin, Path)}
+    return {label: hashlib.sha256(path.read_bytes()).hexdigest() for label, path in files.items()}
 
 
 def built_in(key: str, name: str, known: Mapping[str, Measure]) -> Measure:

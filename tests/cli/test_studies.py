@@ -210,3 +210,18 @@ def test_one_seed_prints_variants_with_unlike_figures_and_their_signs(call, tmp_
 @pytest.mark.parametrize("change", ["base.seeds=20", "sweep.seed=[1, 2]"])
 def test_seeds_inside_a_comparison_are_refused(call, study, change):
     assert "give seed and seeds at the top alone" in call(*study, "--set", change)[2]
+
+
+def test_a_study_asks_for_its_code_at_once_and_tells_of_an_edit(call, tmp_path, caplog):
+    (tmp_path / "mine.py").write_text(FRAGILE.format(str(tmp_path / "mine.py")))
+    (tmp_path / "study.toml").write_text(
+        'kind = "comparison"\nsweep.task.genes = [2, 3]\n'
+        'base = { kind = "search", task.kind = "mine.py:bowl", evaluations = 256, pictures = false }'
+    )
+    assert call("run", "study.toml", "--workers", 1, "--out", "out")[0] == 1
+    code, _, error = call("resume", "out")
+    assert (code, "--code mine.py:bowl" in error, "has changed" in caplog.text) == (2, True, False)
+    (tmp_path / "mine.py").write_text(FRAGILE.format("nowhere"))
+    assert call("resume", "out", "--code", "mine.py:bowl", "--workers", 1)[0] == 0
+    assert "mine.py:bowl has changed" in caplog.text
+    assert "spelt out" in call("run", "out/experiment.toml", "--set", "sweep.task.genes=[4, 5]")[2]

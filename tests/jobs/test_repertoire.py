@@ -142,3 +142,10 @@ def test_a_robot_that_can_only_go_sideways_is_told_so(tmp_path, caplog):
     result = evorobo.repertoire(tmp_path / "flap.urdf", out=tmp_path / "run", evaluations=50, workers=1, **QUICK)
     assert "--descriptor position" in caplog.text
     assert result.summary["kept_best"] is None
+
+
+def test_distances_that_are_not_confirmed_are_told_of(tmp_path, caplog):
+    (tmp_path / "boasts.dat").write_text(" ".join(map(str, [*[0.5] * 6, 3.0, *[0.1] * 36])))
+    imported = evorobo.import_repertoire(tmp_path / "boasts.dat", "ite", out=tmp_path / "out", workers=1)
+    assert imported.summary["kept"] < 0.1
+    assert "when confirmed. Trust only" in caplog.text
