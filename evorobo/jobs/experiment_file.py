@@ -33,7 +33,7 @@ def experiment_text(values: Values) -> str:
 
 def read_experiment(path: Path) -> Values:
     """A file of the user's, in which code too is named by a path."""
-    values = anchored(_read(path), path.parent)
+    values = anchored(_settings(read_toml(path), path), path.parent)
     return _rewritten(values, lambda _, text: str(path.parent / text) if CODE.fullmatch(text) else text)
 
 
@@ -46,7 +46,8 @@ def is_stored(path: Path) -> bool:
 def read_stored(folder: Path) -> Values:
     """A run's own file ends with the versions, so one without them was cut short. It may name no file outside."""
     path = folder / EXPERIMENT
-    if "versions" not in read_toml(path):
+    stored = read_toml(path)
+    if "versions" not in stored:
         raise InputError(f"{path} is damaged, or is not a run's own; {RENAME}")
 
     def inside(key: str, text: str) -> str:
@@ -54,11 +55,11 @@ def read_stored(folder: Path) -> Values:
             raise InputError(f"{path}: {key} is {text}, but a run may use only the files in its own folder; {RENAME}")
         return text
 
-    return anchored(_rewritten(upgraded(_read(path)), inside), folder)
+    return anchored(_rewritten(upgraded(_settings(stored, path)), inside), folder)
 
 
-def _read(path: Path) -> Values:
-    values = read_toml(path)
+def _settings(values: Values, path: Path) -> Values:
+    """What a file holds beside its format and its versions."""
     values.pop("versions", None)
     found = values.pop("format", FORMAT)
     if found != FORMAT:

@@ -45,8 +45,9 @@ class Runner:
 
     def check_code(self, job: Job, folder: RunFolder) -> None:
         """A study would only find each of its runs failing. An edit is allowed, as it may mend a fault."""
-        for label in labels(job.values) if job.replicates() and not folder.is_finished else ():
-            self.users("part", label)
+        if (needed := labels(job.values)) and not folder.is_finished and job.replicates():
+            for label in needed:
+                self.users("part", label)
         made_with = folder.read_json(FINGERPRINTS) if folder.has(FINGERPRINTS) else {}
         for label, fingerprint in fingerprints(self.user_code).items():
             if made_with.get(label, fingerprint) != fingerprint:

@@ -59,11 +59,12 @@ class Study:
 
     def _prepared(self, replicate: Replicate) -> Run | None:
         job = replicate.job
-        if replicate.after:
-            job = job.model_copy(update={job.input_key: str(self.folder.path / replicate.after)})
         try:
-            if replicate.after and not RunFolder(self.folder.path / replicate.after).is_finished:
-                raise InputError(f"it needs {replicate.after}, which failed")
+            if replicate.after:
+                earlier = RunFolder(self.folder.path / replicate.after)
+                if not earlier.is_finished:
+                    raise InputError(f"it needs {replicate.after}, which failed")
+                job = job.model_copy(update={job.input_key: str(earlier.path)})
             return self.runner.prepare(self.folder, replicate.place, job)
         except InputError as error:
             _fail(self._of(replicate), error)
