@@ -10,6 +10,8 @@ from pydantic import Field
 from evorobo.brains import CONTROL_RATE, PeriodicGait
 from evorobo.encodings.creature import Built, Genome
 from evorobo.errors import InputError, unknown
+from evorobo.export.models import FORMATS
+from evorobo.export.player_export import commands_file, player_files
 from evorobo.jobs.base import Job
 from evorobo.jobs.evolution.job import EvolutionJob
 from evorobo.jobs.evolution.result import EvolutionResult
@@ -26,8 +28,6 @@ from evorobo.robot.servo_bus import ServoBus
 from evorobo.settings import Settings
 from evorobo.store import Files, RunFolder
 from evorobo.store.creatures import MEASURES
-from evorobo.store.export import FORMATS
-from evorobo.store.player_export import commands_file, player_files
 from evorobo.store.repertoires import elites_csv, ite_file
 from evorobo.store.tables import csv_file
 from evorobo.tasks.measures import servo_load

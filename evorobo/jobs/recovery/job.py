@@ -10,6 +10,7 @@ import numpy as np
 
 from evorobo.adapt import Model
 from evorobo.errors import InputError
+from evorobo.export.player_export import commands_file, farthest
 from evorobo.jobs.experiment_file import is_label
 from evorobo.jobs.recovery import manual
 from evorobo.jobs.recovery.journal import JOURNAL, Journal, Undo
@@ -27,7 +28,6 @@ from evorobo.robot.reality import NamedReality, Reality
 from evorobo.robot.servo_bus import ServoBus
 from evorobo.search import Genomes
 from evorobo.store import Files, RunFolder, Summary, gait_text
-from evorobo.store.player_export import commands_file, farthest
 
 SERVOS, TRIED, BELIEFS = "servos.toml", "tried.txt", "beliefs.json"
 POOR = 0.5  # Of the stored distance.

@@ -5,11 +5,11 @@ import sys
 
 from evorobo.adapt import Measurement
 from evorobo.errors import InputError
+from evorobo.export.player_export import commands_file
 from evorobo.jobs.recovery.journal import Stop, Undo
 from evorobo.jobs.recovery.real import RealRobot
 from evorobo.search import Genomes
 from evorobo.store import RunFolder, gait_text
-from evorobo.store.player_export import commands_file
 
 ANSWER = re.compile(r"(?:(fell)|([-+]?\d*\.?\d+)\s*(m|cm|mm)?)(?:\s+[\"']?(.+?)[\"']?)?", re.IGNORECASE)
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001}
