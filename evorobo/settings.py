@@ -1,6 +1,8 @@
 """Reads TOML files into checked, immutable settings, with errors that name the key and its valid values."""
 
+import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -24,10 +26,20 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, MAX_TOML_BYTES)
     try:
-        return tomllib.loads(read_text(path, MAX_TOML_BYTES))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is damaged, or not valid TOML: {error}") from None
+        raise InputError(f"{path} is damaged, or not valid TOML: {error}{_lookalike(text, str(error))}") from None
+
+
+def _lookalike(text: str, error: str) -> str:
+    """Web pages and word processors put in spaces, quotes and dashes that only look like TOML's."""
+    place = re.search(r"line (\d+), column (\d+)", error)
+    found = place and text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
+    if not found or found.isascii():
+        return ""
+    return f"; there it has the character {unicodedata.name(found, repr(found))}, so type a plain one in its place"
 
 
 def _scientific(value: object) -> object:
@@ -46,6 +58,7 @@ class Settings(BaseModel):
         for key in values if isinstance(values, Mapping) else ():
             if key not in cls.model_fields:
                 raise unknown("key", key, cls.model_fields)
+            _refuse_subclasses(values[key])
         return values
 
     def completed(self, **defaults: object) -> Self:
@@ -64,3 +77,17 @@ class Settings(BaseModel):
                 cause = "this key is required" if first["type"] == "missing" else f"{rule}, got {first['input']!r}"
             parts = source, ".".join(map(str, first["loc"])), cause
             raise InputError(": ".join(str(part) for part in parts if part)) from None
+
+
+def _refuse_subclasses(value: object) -> None:
+    """Settings are stored by their keys alone, and the engines are compiled, so a subclass's code would be lost."""
+    if isinstance(value, Mapping | list | tuple):
+        for each in value.values() if isinstance(value, Mapping) else value:
+            _refuse_subclasses(each)
+    elif isinstance(value, Settings):
+        stock = next(kind for kind in type(value).__mro__ if kind.__module__.startswith("evorobo."))
+        if stock not in (type(value), Settings):
+            raise InputError(
+                f"{type(value).__name__} is a subclass of {stock.__name__}, and what it adds cannot be simulated or "
+                f"stored; give {stock.__name__} itself, with the values that you want"
+            )
