@@ -16,6 +16,7 @@ from evorobo.robot.meshes import MESHES
 from evorobo.robot.urdf_writer import add_link, xml_text
 
 GEAR_RATIO = 100.0
+LIGHT_DAMPING = 0.5  # The most of a link's speed that PyBullet's own damping may take in one step.
 
 
 class Body:
@@ -33,7 +34,9 @@ class Body:
             for name, content in mesh_files(robot).items():
                 Path(folder, name).write_bytes(content)
             path = Path(folder, "robot.urdf")
-            path.write_text(_urdf(robot, present), encoding="utf-8")
+            path.write_text(
+                _urdf(robot, present, client.getPhysicsEngineParameters()["fixedTimeStep"]), encoding="utf-8"
+            )
             self.id = client.loadURDF(str(path), (0, 0, height), flags=flags)
         named = {client.getJointInfo(self.id, n)[12].decode(): n for n in range(client.getNumJoints(self.id))}
         self.index = {i: named.get(f"link{i}", -1) for i in present}
@@ -63,7 +66,7 @@ class Body:
             client.changeConstraint(gear, gearRatio=-1 / GEAR_RATIO, maxForce=1e9)
 
 
-def _urdf(robot: Robot, present: list[int]) -> str:
+def _urdf(robot: Robot, present: list[int], dt: float) -> str:
     """Links get plain names, so that no name of the user's can trouble PyBullet."""
     root = xml.Element("robot", name="robot")
     for i in present:
@@ -71,15 +74,31 @@ def _urdf(robot: Robot, present: list[int]) -> str:
         joint = link.joint and replace(link.joint, name=f"joint{i}")
         if joint and joint.locked:
             joint = replace(joint, origin=joint.pose_at(joint.rest))
+        rotor = None
+        if joint and not joint.locked and (joint.rotor_inertia or _is_heavily_damped(robot, i, dt)):
+            rotor, joint = _rotor(joint, i, dt), replace(joint, damping=0.0)
         add_link(root, replace(link, name=f"link{i}", joint=joint), f"link{link.parent}")
         if joint and joint.locked:
             root[-1].set("type", "fixed")
-        elif joint and joint.rotor_inertia:
-            add_link(root, _rotor(joint, i), f"link{link.parent}")
+        if rotor:
+            add_link(root, rotor, f"link{link.parent}")
     return xml_text(root)
 
 
-def _rotor(joint: Joint, i: int) -> Link:
-    """PyBullet has no rotor inertia, so it gets a real rotor: a tiny link, geared to the joint."""
-    inertia = Inertia.of(1e-9, (0, 0, 0), np.eye(3) * joint.rotor_inertia / GEAR_RATIO**2)
-    return Link(f"rotor{i}", inertia, joint=Joint(f"shaft{i}", joint.origin, joint.axis, joint.servo))
+def _is_heavily_damped(robot: Robot, i: int, dt: float) -> bool:
+    """Against the least inertia that the joint can meet: that of the link and its parent, if both were loose."""
+    link, joint = robot.links[i], robot.joints[i - 1]
+    ends = (link, np.array(joint.axis)), (robot.links[link.parent], joint.origin.rotation @ joint.axis)
+    mobilities = (axis @ np.linalg.solve(end.inertia.tensor, axis) for end, axis in ends)
+    return bool(joint.damping and joint.damping * dt * sum(mobilities) > LIGHT_DAMPING)
+
+
+def _rotor(joint: Joint, i: int, dt: float) -> Link:
+    """PyBullet has no rotor inertia, so it gets a real rotor: a tiny link, geared to the joint.
+
+    The rotor also takes the damping. PyBullet damps by the speed before a step, which blows up on a light link.
+    With `damping * dt` more inertia, that is the same as damping by the speed after it, as the lane engine does.
+    """
+    inertia = Inertia.of(1e-9, (0, 0, 0), np.eye(3) * (joint.rotor_inertia + joint.damping * dt) / GEAR_RATIO**2)
+    shaft = Joint(f"shaft{i}", joint.origin, joint.axis, joint.servo, damping=joint.damping / GEAR_RATIO**2)
+    return Link(f"rotor{i}", inertia, joint=shaft)
