@@ -138,7 +138,7 @@ def _as_told(leg: Leg, told: LegNotes) -> Leg:
 
 
 def _repaired(robot: Robot, notes: RobotNotes) -> Robot:
-    robot = repair.with_sound_inertias(robot, oversized_too=notes.repair)
+    robot = repair.with_sound_inertias(robot, implausible_too=notes.repair)
     if not notes.repair:
         return robot
     given = {joint.name: notes.of_joint(joint.name) for joint in robot.joints}

@@ -1,12 +1,8 @@
-"""Collision meshes: finds a URDF's mesh file, and reduces it to a convex hull of few corners."""
+"""Collision meshes: reads a mesh file, and reduces it to a convex hull of few corners."""
 
-import glob
 import hashlib
-import os
-import re
 from functools import lru_cache
 from pathlib import Path
-from urllib.parse import unquote
 
 import numpy as np
 from scipy.spatial import ConvexHull, QhullError
@@ -16,26 +12,9 @@ from evorobo.robot.geometry import Array, Mesh, Pose, vector
 
 MAX_CORNERS, MAX_BYTES = 32, 200_000_000
 TOLERANCE = 0.004  # Of the mesh's diagonal. A corner that sticks out less, or less than the padding, is dropped.
+DENSE, DIRECTIONS = 50_000, 30  # A mesh of more vertices is thinned, to about 19 times this square.
 HEADER = "# A convex hull, centred by evorobo."
 MESHES = "meshes"  # The folder, beside a URDF that evorobo wrote.
-
-
-def find_mesh(reference: str, folder: Path) -> Path:
-    """Packages get moved and renamed, so each ending of the path is tried from the URDF's folder and those above it."""
-    path = re.sub(r"^(package://|model://|file://)|\$\(find (\S+)\)", r"\2", unquote(reference).replace("\\", "/"))
-    if (folder / path).is_file():
-        return folder / path
-    packages = [Path(each) for each in os.environ.get("ROS_PACKAGE_PATH", "").split(os.pathsep) if each]
-    parts = [part for part in path.split("/") if part not in ("", ".", "..")]
-    for first in range(len(parts)):
-        any_case = re.sub("[a-zA-Z]", lambda m: f"[{m[0]}{m[0].swapcase()}]", glob.escape("/".join(parts[first:])))
-        for base in folder.resolve(), *folder.resolve().parents, *packages:
-            if found := sorted(filter(Path.is_file, base.glob(any_case))):
-                return found[0]
-    raise InputError(
-        f"cannot find the collision mesh {reference!r}; keep the package's folders as they came, "
-        "or put the mesh beside the URDF"
-    )
 
 
 def is_empty_stl(path: Path) -> bool:
@@ -73,7 +52,22 @@ def _vertices(path: Path, modified: int) -> Array:
         raise InputError(f"cannot read the mesh {path} ({error}); save it as STL, OBJ or DAE") from None
     if len(mesh.vertices) < 4 or not np.isfinite(mesh.vertices).all():
         raise InputError(f"{path} holds no mesh; it may be cut short, or be a Git LFS pointer")
-    return np.array((mesh.convert_units("m") if mesh.units else mesh).vertices)
+    points = np.array((mesh.convert_units("m") if mesh.units else mesh).vertices)
+    return _thinned(points) if len(points) > DENSE else points
+
+
+def _thinned(points: Array) -> Array:
+    """The farthest point in each of many directions. A hull of every point of a round mesh would take long."""
+    centred = points - points.mean(axis=0)
+    spread = centred @ np.linalg.eigh(centred.T @ centred)[1]
+    spread -= (spread.min(axis=0) + spread.max(axis=0)) / 2
+    spread /= spread.max(axis=0) + 1e-30
+    reach = np.linalg.norm(spread, axis=1) + 1e-30
+    side = 2 * DIRECTIONS + 1
+    bins = (spread * (DIRECTIONS / reach[:, None]) + DIRECTIONS).round().astype(int) @ (side**2, side, 1)
+    farthest = np.zeros(side**3)
+    np.maximum.at(farthest, bins, reach)
+    return np.unique(points[[*np.flatnonzero(reach == farthest[bins]), *points.argmin(0), *points.argmax(0)]], axis=0)
 
 
 def _outermost(points: Array) -> Array:

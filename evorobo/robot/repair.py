@@ -12,6 +12,7 @@ from evorobo.robot.solids import links_within
 
 MASSLESS = 1e-5  # The share of the robot's mass that a massless link gets, as neither engine can move nothing.
 FAR_TOO_LARGE = 3.0  # Times the moment that the link would have with all its mass at its farthest point.
+FAR_TOO_SMALL = 0.0125  # Of the moments that it would have if its mass filled its shapes.
 GRAZING, FAR_OUTSIDE = 0.03, 0.1  # Of the robot's size.
 WRONG_UNIT = 30.0  # A shape so many times the span of the joints is not in metres.
 # Torques, as a share of the robot's weight times its size. Real legged robots lie between 0.1 and 0.5.
@@ -57,13 +58,13 @@ def with_sound_parts(parts: list[Link]) -> tuple[list[Link], list[str]]:
     tensors = {
         part.name: Inertia.of_solids(part.shapes, part.inertia.mass).tensor
         for part in heavy
-        if len(heavy) > 1 and part.shapes and not part.inertia.is_possible
+        if len(heavy) > 1 and part.shapes and (not part.inertia.is_possible or _is_far_too_small(part, 0.0))
     }
     inertias = (replace(part.inertia, tensor=tensors.get(part.name, part.inertia.tensor)) for part in parts)
     return [replace(part, inertia=inertia) for part, inertia in zip(parts, inertias, strict=True)], list(tensors)
 
 
-def with_sound_inertias(robot: Robot, oversized_too: bool) -> Robot:
+def with_sound_inertias(robot: Robot, implausible_too: bool) -> Robot:
     faults: dict[str, list[str]] = {}
     mended = {}
     for i, link in enumerate(robot.links):
@@ -72,21 +73,30 @@ def with_sound_inertias(robot: Robot, oversized_too: bool) -> Robot:
         ends = np.linalg.norm(np.array([(0, 0, 0), *joints, *points]) - link.inertia.centre, axis=1)
         reach = max(ends.max() + radii.max(initial=0), 0.01 * robot.size)
         most = reach if link.shapes else robot.size  # A link with no shape could reach anywhere.
-        if fault := _fault(link, most if oversized_too else np.inf):
+        if fault := _fault(link, most, implausible_too):
             faults.setdefault(fault, []).append(link.name)
             mended[i] = replace(link, inertia=_from_shapes(link, link.inertia.mass or MASSLESS * robot.mass, reach))
     return robot.with_links(mended).assuming(*(f"{fault}: {listed(names)}." for fault, names in faults.items()))
 
 
-def _fault(link: Link, reach: float) -> str:
+def _fault(link: Link, reach: float, implausible_too: bool) -> str:
     most = np.linalg.eigvalsh(link.inertia.tensor)[-1]
     if not link.inertia.mass:
         return "Moving links with no mass are taken as all but massless"
     if not link.inertia.is_possible:
         return "Impossible inertias were replaced from the shapes"
-    if most > FAR_TOO_LARGE * link.inertia.mass * reach**2:
+    if implausible_too and most > FAR_TOO_LARGE * link.inertia.mass * reach**2:
         return "Inertias far too large for their shapes were replaced from the shapes"
+    if implausible_too and _is_far_too_small(link, reach):
+        return "Inertias far too small for their shapes were replaced from the shapes"
     return ""
+
+
+def _is_far_too_small(link: Link, reach: float) -> bool:
+    """A link with no shape is at least a thousandth as wide as it could be."""
+    mass = link.inertia.mass
+    filled = np.trace(Inertia.of_solids(link.shapes, mass).tensor) if link.shapes else 0.0
+    return bool(np.trace(link.inertia.tensor) < (FAR_TOO_SMALL * filled or mass * (1e-3 * reach) ** 2))
 
 
 def _from_shapes(link: Link, mass: float, reach: float) -> Inertia:

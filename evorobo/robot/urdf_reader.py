@@ -9,8 +9,9 @@ import numpy as np
 
 from evorobo.errors import InputError, unknown
 from evorobo.robot.geometry import Box, Capsule, Cylinder, Pose, Shape, Sphere, vector
-from evorobo.robot.meshes import find_mesh, is_empty_stl, read_mesh
+from evorobo.robot.meshes import is_empty_stl, read_mesh
 from evorobo.robot.model import MAX_LINKS, Inertia, Joint, Link, Robot, Servo
+from evorobo.robot.packages import Packages
 from evorobo.robot.repair import listed, with_sound_parts
 from evorobo.robot.urdf_source import Element, parse
 
@@ -35,6 +36,9 @@ def _robot(root: Element, path: Path, masses: Mapping[str, float]) -> tuple[Robo
     if sum(len(element.all(role)) for element in elements.values()) > MAX_SHAPES:
         raise InputError(f"more than {MAX_SHAPES} collision shapes, which is the limit; remove the small ones")
 
+    meshes = (shape.get("filename") for element in elements.values() for shape in element.within("mesh"))
+    packages = Packages(path, meshes)
+
     links: list[Link] = []
     merged_into: dict[str, int] = {}
     mended: list[str] = []
@@ -46,7 +50,7 @@ def _robot(root: Element, path: Path, masses: Mapping[str, float]) -> tuple[Robo
         for part, pose in parts:
             merged_into[part] = len(links)
             inertia = _inertia(elements[part], pose, masses.get(part))
-            shapes = (_shape(each, pose, path.parent, inertia.mass) for each in elements[part].all(role))
+            shapes = (_shape(each, pose, packages, inertia.mass) for each in elements[part].all(role))
             solids.append(Link(part, inertia, tuple(filter(None, shapes))))
             for child, joint in children[part]:
                 if joint.get("type") in ("fixed", "floating"):
@@ -59,6 +63,8 @@ def _robot(root: Element, path: Path, masses: Mapping[str, float]) -> tuple[Robo
         mended += hidden
         waiting += reversed(hinged)
     robot = Robot(root.get("name") or path.stem, tuple(links))
+    if packages.stand_ins:
+        robot = robot.assuming(f"Meshes were not where the file says, so these stand in: {listed(packages.stand_ins)}.")
     if mended:
         robot = robot.assuming(f"Impossible inertias of joined links were replaced from the shapes: {listed(mended)}.")
     if role == "visual" and any(link.shapes for link in links):
@@ -84,7 +90,7 @@ def _tree(links: dict[str, Element], joints: dict[str, Element]) -> tuple[str, d
     reached = list(roots)
     for name in reached:
         reached += [child for child, _ in children[name]]
-    if unreached := [name for name in links if name not in set(reached)][:MAX_LINKS]:
+    if unreached := sorted(links.keys() - reached)[:MAX_LINKS]:
         raise carried_by[unreached[0]].fault(
             f"these links form a loop: {', '.join(unreached)}; remove one of its joints"
         )
@@ -127,7 +133,7 @@ def _inertia(link: Element, pose: Pose, new_mass: float | None) -> Inertia:
     return Inertia.of(mass, (0, 0, 0), tensor).moved(pose @ inertial.origin)
 
 
-def _shape(collision: Element, frame: Pose, folder: Path, mass: float) -> Shape | None:
+def _shape(collision: Element, frame: Pose, packages: Packages, mass: float) -> Shape | None:
     """CAD programs write an empty mesh for a link that is only a frame."""
     pose, geometry = frame @ collision.origin, collision.find("geometry")
     shape = next(iter(geometry.children), geometry)
@@ -142,7 +148,7 @@ def _shape(collision: Element, frame: Pose, folder: Path, mass: float) -> Shape 
         case "mesh":
             scale = np.array(shape.numbers("scale", 3, "1 1 1"))
             try:
-                mesh = find_mesh(shape.get("filename"), folder)
+                mesh = packages.mesh(shape.get("filename"))
                 return read_mesh(mesh, scale, pose) if mass or not is_empty_stl(mesh) else None
             except InputError as error:
                 raise shape.fault(error) from None

@@ -1,19 +1,22 @@
 """A URDF's XML, as elements that know their line and check their own numbers."""
 
 import codecs
+import itertools
 import math
 from dataclasses import dataclass, field
 from pathlib import Path
 from xml.parsers import expat
 
+from scipy.spatial.transform import Rotation
+
 from evorobo.errors import InputError
 from evorobo.robot.geometry import Pose, vector
 
-MAX_BYTES = 20_000_000
+MAX_BYTES, MAX_ELEMENTS, MAX_DEPTH = 20_000_000, 200_000, 100
 CUT_SHORT = "no element found", "unclosed token"
 
 
-@dataclass
+@dataclass(slots=True)
 class Element:
     tag: str
     attributes: dict[str, str]
@@ -30,6 +33,10 @@ class Element:
     def find(self, tag: str) -> "Element":
         """The child, or an empty one, whose attributes then take their defaults or are reported missing."""
         return next(iter(self.all(tag)), Element(tag, {}, self.line, self.owner))
+
+    def within(self, tag: str) -> list["Element"]:
+        """At any depth."""
+        return self.all(tag) + [found for child in self.children for found in child.within(tag)]
 
     def fault(self, problem: object) -> InputError:
         return InputError(f"line {self.line}, {self.owner}: {problem}")
@@ -51,7 +58,14 @@ class Element:
 
     @property
     def origin(self) -> Pose:
-        return Pose(*(vector(self.find("origin").numbers(key, 3, "0 0 0")) for key in ("xyz", "rpy")))
+        origin = self.find("origin")
+        xyz, rpy = (vector(origin.numbers(key, 3, "0 0 0")) for key in ("xyz", "rpy"))
+        if not origin.get("quat_xyzw"):  # URDF 1.1 has it.
+            return Pose(xyz, rpy)
+        quaternion = origin.numbers("quat_xyzw", 4)
+        if any(rpy) or math.hypot(*quaternion) < 1e-6:
+            raise origin.fault("<origin quat_xyzw> must not be zero, and cannot stand beside rpy")
+        return Pose.from_matrix(xyz, Rotation.from_quat(quaternion).as_matrix())
 
 
 def parse(path: Path) -> Element:
@@ -61,9 +75,12 @@ def parse(path: Path) -> Element:
     content = path.read_bytes().removeprefix(codecs.BOM_UTF8)
     blank_lines = content[: len(content) - len(content.lstrip())].count(b"\n")  # XML allows none before its header.
     parser, unclosed = expat.ParserCreate(), [Element("", {}, 0, "")]
+    count = itertools.count(1)
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         line = parser.CurrentLineNumber + blank_lines
+        if len(unclosed) > MAX_DEPTH or next(count) > MAX_ELEMENTS:
+            raise InputError(f"line {line}: the limit is {MAX_ELEMENTS:,} elements, nested at most {MAX_DEPTH} deep")
         within = [*(element.tag for element in unclosed[2:]), tag]
         is_read = within[0] in ("link", "joint") and "visual" not in within
         if tag.startswith("xacro:") or (is_read and any("${" in value for value in attributes.values())):
@@ -75,6 +92,12 @@ def parse(path: Path) -> Element:
         unclosed[-1].children.append(element)
         unclosed.append(element)
 
+    def refuse(name: str, *_: object) -> None:
+        """A few bytes of entities or of default attributes can expand to gigabytes."""
+        line = parser.CurrentLineNumber + blank_lines
+        raise InputError(f"line {line}: URDF has no entities or default attributes; write out what {name!r} stands for")
+
+    parser.EntityDeclHandler = parser.AttlistDeclHandler = refuse
     parser.StartElementHandler, parser.EndElementHandler = start, lambda _: unclosed.pop()
     try:
         parser.Parse(content.lstrip().rstrip(b"\0"), True)

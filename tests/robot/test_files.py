@@ -174,3 +174,32 @@ def test_notes_override_masses_servos_and_limits(tmp_path):
     robot = load_robot(saved(tmp_path, URDF.replace('effort="2"', 'effort="0"'), notes))
     (wheel,) = robot.joints
     assert (robot.mass, wheel.servo, wheel.rest, wheel.upper) == (7.5, Servo(4, 3, 5), 1, 2)
+
+
+def test_a_quaternion_turns_an_origin_as_its_angles_do(tmp_path):
+    plain = load_robot(saved(tmp_path, URDF))
+    turned = load_robot(
+        saved(tmp_path, URDF.replace('rpy="0 0 1.5707963268"', 'quat_xyzw="0 0 0.70710678 0.70710678"'))
+    )
+    assert turned.joints[0].origin.xyz == pytest.approx((-1, -1, 1))
+    assert turned.joints[0].origin.rotation == pytest.approx(plain.joints[0].origin.rotation, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("head", "body", "message"),
+    [
+        ("", "<a>" * 3000 + "</a>" * 3000, "nested at most 100 deep"),
+        ("", "<a/>" * 200_001, "200,000 elements"),
+        ('<!DOCTYPE robot [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]>', '<a b="&b;"/>', "no entities"),
+        ('<!DOCTYPE robot [<!ATTLIST a b CDATA "long">]>', "<a/>", "default attributes"),
+    ],
+    ids=["deep", "many", "entities", "defaults"],
+)
+def test_xml_that_would_swell_is_refused(tmp_path, head, body, message):
+    with pytest.raises(InputError, match=message):
+        load_robot(saved(tmp_path, head + URDF.replace("</robot>", f"{body}</robot>")))
+
+
+def test_a_character_that_only_looks_like_toml_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"line 2, column 7.*NO-BREAK SPACE"):
+        load_robot(saved(tmp_path, URDF, "# Pasted\nheight\N{NO-BREAK SPACE}= 1"))
