@@ -55,7 +55,8 @@ export function chart({ x: xLabel, y: yLabel, series, diagonal, counted, cursor,
     const points = (key) => known.map((i) => `${x(each.x[i])} ${y(each[key][i])}`);
     const title = (i) => `${each.name}: ${text(each.y[i])} at ${text(each.x[i])}`;
     if (each.dots || known.length < 2) return known.map((i) => dot(style, x(each.x[i]), y(each.y[i]), title(i)));
-    const band = each.low && `M${[...points("low"), ...points("high").reverse()].join("L")}`;
+    const hasBand = each.low?.every(Number.isFinite);
+    const band = hasBand && `M${[...points("low"), ...points("high").reverse()].join("L")}`;
     return [
       band && svg("path", { d: band, fill: colour(style), opacity: 0.22 }),
       line(style, `M${points("y").join("L")}`),
@@ -109,7 +110,7 @@ export function samples({ x: label, samples: variants }) {
     svg(
       "g",
       { transform: `translate(0 ${ROW * n + 27})` },
-      svg("title", {}, `${name}: ${text(median)}, from ${text(low)} to ${text(high)}`),
+      svg("title", {}, `${name}: ${text(median)}${low == null ? "" : `, from ${text(low)} to ${text(high)}`}`),
       svg("text", { y: -15 }, name),
       values.map((value, i) =>
         svg("circle", {
@@ -121,7 +122,7 @@ export function samples({ x: label, samples: variants }) {
         }),
       ),
       svg("path", {
-        d: `M${x(low)} 0H${x(high)}M${x(median)}-5l5 5l-5 5l-5-5z`,
+        d: `${low == null ? "" : `M${x(low)} 0H${x(high)}`}M${x(median)}-5l5 5l-5 5l-5-5z`,
         fill: colour(n),
         stroke: colour(n),
         "stroke-width": 2,

@@ -1,14 +1,15 @@
 // An evolution: the gallery by niche, the chosen creature with its brain, the champion's ancestors and the family tree.
 
-import { bodies, engine, motions } from "./data.js";
-import { button, fill, html, note } from "./dom.js";
+import { bodies, motions } from "./data.js";
+import { button, fill, html } from "./dom.js";
 import { network } from "./networks.js";
+import { hundredths } from "./numbers.js";
 import { command, facts, pair, section } from "./parts.js";
 import { Player } from "./player.js";
 import { portrait } from "./scene.js";
 import { familyTree } from "./tree.js";
 
-export function creatures(block) {
+export function creatures(block, link) {
   const player = new Player();
   const details = html("div", { class: "details", "aria-live": "polite" });
   const networks = html("div", { class: "networks" });
@@ -23,9 +24,7 @@ export function creatures(block) {
       facts([
         [number === block.champion ? "Champion" : "Creature", String(number)],
         ["Generation", creature.generation],
-        ["Fitness", creature.fitness],
-        ["Searched (m/s)", creature.searched],
-        [`In ${engine} (m/s)`, motions[creature.motion].speed],
+        [`${creature.isConfirmed ? "Confirmed" : "Searched"} (m/s)`, creature.speed],
         ["Joints", creature.joints],
         ["Mass (kg)", creature.mass],
       ]),
@@ -39,12 +38,17 @@ export function creatures(block) {
 
   function watch(number) {
     choose(number);
+    link.remember({ creature: number });
     player.element.scrollIntoView({ block: "nearest" });
   }
 
+  link.follow = (linked) =>
+    Object.hasOwn(block.creatures, linked.get("creature")) && watch(Number(linked.get("creature")));
+
   function tile(number, heading = "") {
-    const { motion, searched } = block.creatures[number];
-    const caption = `${heading}${number === block.champion ? "★ " : ""}${searched?.toFixed(2) ?? "void"}`;
+    const { motion, speed, isConfirmed } = block.creatures[number];
+    const figure = speed == null ? "void" : isConfirmed ? hundredths(speed) : `(${hundredths(speed)})`;
+    const caption = `${heading}${number === block.champion ? "★ " : ""}${figure}`;
     const names = {
       class: "portrait",
       "data-creature": number,
@@ -60,7 +64,8 @@ export function creatures(block) {
     {},
     section(
       "The best body of each niche",
-      "Click one to watch it. Below each is its searched speed in m/s; a star marks the champion.",
+      "Click one to watch it. A star marks the champion. Below each is its confirmed speed in m/s" +
+        (Object.values(block.creatures).every((each) => each.isConfirmed) ? "." : ", or in brackets its searched one."),
       pair(gallery(block, tile), [player.element, details]),
       networks,
     ),

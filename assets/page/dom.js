@@ -1,8 +1,9 @@
 // Builds elements. Strings become text nodes, so a name is never read as markup.
 
+// A listener's result is ignored. An `onkeydown` property that gave false would cancel the key, even Tab.
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element[name] = value;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (value != null) element.setAttribute(name, value);
   }
   return fill(element, ...children);

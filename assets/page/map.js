@@ -9,6 +9,7 @@ const PULL = 6; // Pixels from which a mark draws the pointer to itself, as cell
 
 export class CellMap {
   marked = [];
+  allows = () => true; // Other elites are not drawn, and cannot be reached.
 
   /** `describe` gives an elite's tooltip. Without `onChoose`, the map is only to look at. */
   constructor({ x, y, columns, rows, axes }, { label, range, describe, onChoose }) {
@@ -25,7 +26,11 @@ export class CellMap {
         onpointermove: (event) => this.point(this.at(event), describe),
         onpointerleave: () => fill(this.hover),
         onclick: (event) => onChoose?.(this.at(event)),
-        onkeydown: (event) => STEPS[event.key] && (event.preventDefault(), onChoose(this.next(STEPS[event.key]))),
+        onkeydown: (event) => {
+          if (!STEPS[event.key] || event.altKey || event.metaKey) return; // With those, an arrow goes back a page.
+          event.preventDefault();
+          onChoose(this.next(STEPS[event.key]));
+        },
       },
       this.canvas,
       this.marks,
@@ -50,6 +55,7 @@ export class CellMap {
     pen.fillStyle = themed("empty");
     for (const x of this.columns) for (const y of this.rows) cell(x, y);
     for (let n = values.length - 1; n >= 0; n--) {
+      if (!this.allows(n)) continue;
       pen.fillStyle = colourOf(values[n], this.range);
       cell(this.x[n], this.y[n]);
     }
@@ -89,7 +95,8 @@ export class CellMap {
     const box = this.plot.getBoundingClientRect();
     const gaps = this.x.map((_, n) => {
       const [x, y] = this.place(n);
-      return Math.hypot(box.left + x * box.width - clientX, box.bottom - y * box.height - clientY);
+      const gap = Math.hypot(box.left + x * box.width - clientX, box.bottom - y * box.height - clientY);
+      return this.allows(n) ? gap : Infinity;
     });
     const mark = this.marked[cheapest(this.marked.map((n) => gaps[n]))];
     return gaps[mark] < PULL ? mark : cheapest(gaps);
@@ -100,7 +107,7 @@ export class CellMap {
     const costs = this.x.map((_, n) => {
       const [x, y] = [this.x[n] - this.x[this.chosen], this.y[n] - this.y[this.chosen]];
       const [along, aside] = [x * right + y * up, Math.abs(x * up + y * right)];
-      return along > 0 ? along + 3 * aside : n === this.chosen ? Number.MAX_VALUE : Infinity;
+      return along > 0 && this.allows(n) ? along + 3 * aside : n === this.chosen ? Number.MAX_VALUE : Infinity;
     });
     return cheapest(costs);
   }

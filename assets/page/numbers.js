@@ -12,6 +12,8 @@ export function text(value, digits = 3) {
   return value.toLocaleString("en", isWhole ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits });
 }
 
+export const hundredths = (value) => Number(value.toFixed(2)).toFixed(2); // Never "-0.00".
+
 /** The least and the most, which always differ. */
 export function extent(values) {
   const known = values.filter(Number.isFinite);

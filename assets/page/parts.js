@@ -39,14 +39,14 @@ export function table({ title, columns, rows }) {
     html(
       "tr",
       {},
-      cells.map((cell, n) => html(tag, { class: kinds[n] }, text(cell, 4))),
+      cells.map((cell, n) => html(tag, { class: kinds[n], "data-column": columns[n] }, text(cell, 4))),
     );
   return html(
     "div",
     { class: "scroll", tabindex: 0, role: "region", "aria-label": title },
     html(
       "table",
-      {},
+      { class: "records" },
       html("thead", {}, line("th", columns)),
       html(
         "tbody",

@@ -71,6 +71,11 @@ export class Scene extends Studio {
     this.sun.shadow.camera.updateProjectionMatrix();
   }
 
+  release() {
+    release(this.props);
+    this.sun.shadow.dispose();
+  }
+
   draw(time, view, pen, ...place) {
     const { motion, body } = this.puppet.pose(time);
     const target = between(this.targets, time * motion.rate, (a, b, share) => a.clone().lerp(b, share));

@@ -32,7 +32,7 @@ export function familyTree({ tree, creatures, champion }, choose) {
   }
 
   function dot(each) {
-    const title = `No. ${each.number}, generation ${each.generation}, fitness ${text(each.fitness)}`;
+    const title = `No. ${each.number}, generation ${each.generation}, searched fitness ${text(each.fitness)}`;
     const playable = each.number in creatures && {
       r: 6,
       stroke: "var(--ink)",
@@ -59,5 +59,5 @@ export function familyTree({ tree, creatures, champion }, choose) {
     [false, true].map((onTop) => tree.filter((each) => royal.has(each) === onTop).map(descent)),
     [false, true].map((onTop) => tree.filter((each) => each.number in creatures === onTop).map(dot)),
   );
-  return [html("div", { class: "tree sideways" }, plot), colourKey("Fitness", range)];
+  return [html("div", { class: "tree sideways" }, plot), colourKey("Searched fitness", range)];
 }

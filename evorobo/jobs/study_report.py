@@ -3,13 +3,15 @@
 import itertools
 import logging
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from evorobo.errors import unknown
 from evorobo.jobs.base import Job, Replicate
 from evorobo.jobs.results import METRICS, Result
-from evorobo.report.statistics import compare, holm, median_band, median_interval
+from evorobo.report import conclusions
+from evorobo.report.statistics import LEVEL, can_be_significant, compare, holm, median_interval, seeds_for_significance
 from evorobo.store import SUMMARY, RunFolder, Summary
 
 BOOKKEEPING = "evaluations", "challenges", "search_seconds", "elites"  # Tested and drawn only if asked for.
@@ -20,29 +22,62 @@ FIRST, CURVE_POINTS, FEW_TESTS = "first", 100, 12
 Samples = dict[str, dict[str, dict[int, float]]]  # By figure, variant and seed.
 
 
+class Analysis:
+    """A study's tables, as rows. They come from its runs alone, so that a page trusts no stored statistics."""
+
+    def __init__(self, job: Job, replicates: Sequence[Replicate], folder: RunFolder) -> None:
+        self.job, self.folder = job, folder
+        self.summaries = {each.place: RunFolder(folder.path / each.place).read_json(SUMMARY) for each in replicates}
+        is_chain = any(each.after for each in replicates)
+        self.compared = [each for each in replicates if each.variant != FIRST or each.after or not is_chain]
+        self.samples: Samples = {}
+        for each in self.compared:
+            for figure, value in _figures(self.shown(each)).items():
+                self.samples.setdefault(figure, {}).setdefault(each.variant, {})[each.seed] = value
+        self.cells = [(figure, *each) for figure, variants in self.samples.items() for each in variants.items()]
+        self.outcomes = {name: each for name, each in self.samples.items() if job.shown() or name not in BOOKKEEPING}
+
+    def shown(self, replicate: Replicate) -> Summary:
+        summary = self.summaries[replicate.place]
+        return {key: summary.get(key) for key in self.job.shown() or summary}
+
+    @cached_property
+    def spreads(self) -> list[Summary]:
+        """For each cell. The mean of a yes or no is its share of the seeds."""
+        samples = (list(by_seed.values()) for *_, by_seed in self.cells)
+        return [median_interval(values) | {"mean": sum(values) / len(values)} for values in samples]
+
+    @cached_property
+    def medians(self) -> list[Summary]:
+        return [
+            {"variant": variant, "figure": figure, "seeds": len(by_seed)} | spread
+            for (figure, variant, by_seed), spread in zip(self.cells, self.spreads, strict=True)
+        ]
+
+    @cached_property
+    def tests(self) -> list[Summary]:
+        return _tests(self.outcomes, self.job.factors())
+
+    @cached_property
+    def curves(self) -> list[Summary]:
+        return _curves(self.compared, self.folder)
+
+    @property
+    def conclusions(self) -> list[str]:
+        lacks_interval = any("seeds_needed" in spread for spread in self.spreads)
+        return conclusions.study(self.medians, self.tests)[:FEW_TESTS] + [conclusions.NO_INTERVAL] * lacks_interval
+
+
 def report(job: Job, replicates: Sequence[Replicate], folder: RunFolder) -> Summary:
     from evorobo.report import studies, style
 
-    summaries = {each.place: RunFolder(folder.path / each.place).read_json(SUMMARY) for each in replicates}
+    study = Analysis(job, replicates, folder)
+    summaries, compared, cells = study.summaries, study.compared, study.cells
     engines = sorted({summary["confirmed_by"] for summary in summaries.values() if "confirmed_by" in summary})
-    compared = [
-        each for each in replicates if each.variant != FIRST or each.after or not any(r.after for r in replicates)
-    ]
     _warn_of_unfairness([(each, summaries[each.place]) for each in compared], job.shown())
     keys = dict.fromkeys(key for each in compared for key in summaries[each.place])
     for name in (name for name in job.shown() if name not in keys):
         logging.getLogger("evorobo").warning("figures: %s", unknown("figure", name, keys))
-    shown = {
-        each.place: {key: summaries[each.place].get(key) for key in job.shown() or summaries[each.place]}
-        for each in compared
-    }
-    samples: Samples = {}
-    for each in compared:
-        for figure, value in _figures(shown[each.place]).items():
-            samples.setdefault(figure, {}).setdefault(each.variant, {})[each.seed] = value
-    cells = [
-        (figure, variant, by_seed) for figure, variants in samples.items() for variant, by_seed in variants.items()
-    ]
     tidy = [
         {"variant": variant, "seed": seed, "figure": figure, "value": value}
         for figure, variant, by_seed in cells
@@ -51,27 +86,22 @@ def report(job: Job, replicates: Sequence[Replicate], folder: RunFolder) -> Summ
     folder.write_table("results.csv", tidy)
     confirmed = {"confirmed_by": " and ".join(engines)} if engines else {}
     if job.seeds == 1:
-        return {"variants": {each.variant: shown[each.place] for each in compared}} | confirmed
+        return {"variants": {each.variant: study.shown(each) for each in compared}} | confirmed
 
     seeds = sorted({each.seed for each in compared})
     named = {f"variants.{variant}.{figure}" if variant else figure: by_seed for figure, variant, by_seed in cells}
     folder.write_table("seeds.csv", [{"seed": s} | {name: each.get(s) for name, each in named.items()} for s in seeds])
-    spreads = [_spread(list(by_seed.values())) for *_, by_seed in cells]
-    rows = [
-        {"variant": v, "figure": f, "seeds": len(by_seed)} | spread
-        for (f, v, by_seed), spread in zip(cells, spreads, strict=True)
-    ]
-    folder.write_table("medians.csv", rows)
-    outcomes = {name: each for name, each in samples.items() if job.shown() or name not in BOOKKEEPING}
-    tests, curves = _tests(outcomes, job.factors()), _curves(compared, folder)
-    folder.write_table("tests.csv", tests)
-    folder.write_table("curves.csv", curves)
-    bands = studies.bands_figure(curves, of_searches=compared[-1].job.kind == "search")
-    for name, drawn in ("medians", studies.medians_figure(outcomes)), ("curves", bands):
+    folder.write_table("medians.csv", study.medians)
+    folder.write_table("tests.csv", study.tests)
+    folder.write_table("curves.csv", study.curves)
+    bands = studies.bands_figure(study.curves, of_searches=compared[-1].job.kind == "search")
+    for name, drawn in ("medians", studies.medians_figure(study.outcomes)), ("curves", bands):
         if drawn:
             folder.write_all({f"{name}.png": style.png(drawn), f"{name}.pdf": style.pdf(drawn)})
-    summary = {"seeds": seeds, "figures": dict(zip(named, spreads, strict=True))}
-    return summary | ({"tests": tests} if tests and (job.shown() or len(tests) <= FEW_TESTS) else {}) | confirmed
+    listed: Summary = {"tests": study.tests if job.shown() or len(study.tests) <= FEW_TESTS else []}
+    listed |= {"conclusions": study.conclusions}
+    summary = {"seeds": seeds, "figures": dict(zip(named, study.spreads, strict=True))}
+    return summary | {key: rows for key, rows in listed.items() if rows} | confirmed
 
 
 def _warn_of_unfairness(runs: list[tuple[Replicate, Summary]], figures: Sequence[str]) -> None:
@@ -94,11 +124,6 @@ def _warn_of_unfairness(runs: list[tuple[Replicate, Summary]], figures: Sequence
         )
 
 
-def _spread(values: list[float]) -> dict[str, float]:
-    """The mean of a yes or no is its share of the seeds."""
-    return median_interval(values) | {"mean": sum(values) / len(values)}
-
-
 def _tests(samples: Samples, factors: dict[str, list[str]]) -> list[Summary]:
     """Between variants that differ in one choice. Each figure's tests are one family."""
     rows: list[Summary] = []
@@ -111,6 +136,8 @@ def _tests(samples: Samples, factors: dict[str, list[str]]) -> list[Summary]:
         results = [compare(list(variants[a].values()), list(variants[b].values())) for a, b in pairs]
         for (a, b), (p, effect), corrected in zip(pairs, results, holm([p for p, _ in results]), strict=True):
             rows.append({"figure": figure, "a": a, "b": b, "a_beats_b": effect, "p": p, "p_holm": corrected})
+            if corrected > LEVEL and not can_be_significant(len(variants[a]), len(variants[b]), len(pairs)):
+                rows[-1]["seeds_needed"] = seeds_for_significance(len(pairs))
     return rows
 
 
@@ -128,15 +155,8 @@ def _curves(replicates: Sequence[Replicate], folder: RunFolder) -> list[Summary]
             values = np.array([t[figure][np.searchsorted(t["evaluations"], spent, "right") - 1] for t in tables])
             is_known = np.isfinite(values).all(axis=0)
             rows += [
-                {
-                    "variant": variant,
-                    "figure": figure,
-                    "evaluations": int(at),
-                    "median": middle,
-                    "low": low,
-                    "high": high,
-                }
-                for at, middle, low, high in zip(spent[is_known], *median_band(values[:, is_known]), strict=True)
+                {"variant": variant, "figure": figure, "evaluations": int(at)} | median_interval(column)
+                for at, column in zip(spent[is_known], values.T[is_known], strict=True)
             ]
     return rows
 

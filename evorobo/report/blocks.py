@@ -18,12 +18,14 @@ NAMES = {
     "trial_seconds": "Walking in trials (s)",
     "kept": "Share kept when confirmed",
     "kept_best": "Share kept by the best",
+    "median_m": "Searched median (m)",
     "a": "A",
     "b": "B",
     "a_beats_b": "Chance that A exceeds B",
     "p": "p",
     "p_holm": "p, Holm-corrected",
 }
+CONFIRMED = {"best": "confirmed_best", "best_m": "confirmed_best_m", "best_m_s": "confirmed_m_s"}  # By searched figure.
 
 
 def label(key: str) -> str:
@@ -37,14 +39,22 @@ def note(text: str) -> Data:
     return {"type": "note", "note": text}
 
 
+def conclusion(*sentences: str) -> Data:
+    return {"type": "conclusion", "sentences": sentences}
+
+
 def facts(values: Mapping[str, Any], *keys: str) -> Data:
-    """Those of the keys that have a value; by default, all that are single values."""
+    """Those of the keys that have a value; by default, all single values. Confirmed figures replace searched ones."""
     keys = keys or tuple(key for key, value in values.items() if not isinstance(value, dict | list))
-    return {"type": "facts", "facts": [[label(key), values[key]] for key in keys if values.get(key) is not None]}
+    known = [key for key in keys if values.get(key) is not None]
+    shown = [[label(key), values[key]] for key in known if CONFIRMED.get(key) not in known]
+    return {"type": "facts", "facts": shown}
 
 
 def table(title: str, rows: Sequence[Mapping[str, Any]], note: str = "") -> Data:
-    keys = list(dict.fromkeys(key for row in rows for key in row))
+    """A column with no value in it is left out."""
+    columns = dict.fromkeys(key for row in rows for key in row)
+    keys = [key for key in columns if any(row.get(key) not in (None, "") for row in rows)]
     cells = [[row.get(key) for key in keys] for row in rows]
     return {"type": "table", "title": title, "note": note, "columns": list(map(label, keys)), "rows": cells}
 

@@ -38,7 +38,7 @@ def _scale(portraits: Sequence[Portrait]) -> float:
 def gallery_figure(niches: Mapping[tuple[int, ...], Portrait], bins: int, names: Sequence[str]) -> Figure:
     """Rows and columns that are wholly empty are left out."""
     columns, rows = (sorted({cell[axis] for cell in niches}) for axis in range(2))
-    figure = new_figure(0.8 + 1.75 * len(columns), 0.8 + 1.5 * len(rows))
+    figure = new_figure(0.8 + 1.75 * len(columns), 0.8 + 1.65 * len(rows))
     panels, scale = figure.subplots(len(rows), len(columns), squeeze=False)[::-1], _scale(list(niches.values()))
     for (y, x), axes in np.ndenumerate(panels):
         axes.set(xticks=[], yticks=[], frame_on=False)
@@ -53,7 +53,7 @@ def gallery_figure(niches: Mapping[tuple[int, ...], Portrait], bins: int, names:
 
 
 def ancestry_figure(portraits: Sequence[Portrait]) -> Figure:
-    figure = new_figure(1.85 * len(portraits), 1.65)
+    figure = new_figure(1.85 * len(portraits), 1.8)
     for axes, portrait in zip(figure.subplots(1, len(portraits), squeeze=False)[0], portraits, strict=True):
         axes.set_axis_off()
         _show(axes, portrait, _scale(portraits))

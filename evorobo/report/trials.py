@@ -1,6 +1,7 @@
 """A recovery, trial by trial."""
 
 from collections.abc import Sequence
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from matplotlib.figure import Figure, SubFigure
 
 from evorobo.adapt import Findings, Trials
 from evorobo.adapt.trials import among
+from evorobo.report.conclusions import damage_in_words
 from evorobo.report.maps import draw_map, pixels
 from evorobo.report.style import BLUE, GREY, ORANGE, RED, label, new_figure
 from evorobo.robot import Array
@@ -50,7 +52,8 @@ def _draw_maps(figure: SubFigure, grid: Grid, elites: Elites, trials: Trials, ma
 def _draw_verdicts(figure: SubFigure, verdicts: Sequence[dict[str, Any]]) -> None:
     axes = figure.subplots()
     verdicts = [row for row in verdicts if row["chance"] >= 0.005]
-    bars = axes.barh([row["damage"] for row in verdicts], [row["chance"] for row in verdicts], color=BLUE)
+    bars = axes.barh(range(len(verdicts)), [row["chance"] for row in verdicts], color=BLUE)
+    axes.set_yticks(range(len(verdicts)), [fill(damage_in_words(row["damage"].split()), 40) for row in verdicts])
     axes.bar_label(bars, fmt="{:.0%}", padding=3)
     axes.set(xlim=(0, 1.1), ylim=(len(verdicts) - 0.5, -0.5))
     label(axes, "Chance, among the kinds of damage that it knows", "Diagnosis")

@@ -1,26 +1,32 @@
 """The report, in headless Chromium. Every page that is opened must log no error and ask nothing of any network."""
 
+import base64
+import io
 import json
 import re
 import shlex
 import shutil
+import tomllib
 from pathlib import Path
 
 import numpy as np
 import pytest
-from builders import SMALL_DIAGNOSIS
-from imageio_ffmpeg import count_frames_and_secs
+from builders import SMALL_DIAGNOSIS, TINY_JOBS
+from imageio_ffmpeg import read_frames
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 from scipy.spatial.transform import Rotation
 
 import evorobo
 from evorobo.brains import PeriodicGait
-from evorobo.jobs.page.studio import well_spread
+from evorobo.jobs.kinds import finished
 from evorobo.jobs.stored_repertoire import StoredRepertoire
 from evorobo.physics import Episode, Reference
+from evorobo.report.conclusions import damage_in_words
 from evorobo.report.diagrams import family_tree
 from evorobo.report.page import page
 from evorobo.report.reel import Reel
+from evorobo.report.selection import well_spread
 from evorobo.report.walks import Walk
 from evorobo.robot import Rough, Steps, World, damaged
 from evorobo.robot.random_bodies import random_body
@@ -45,10 +51,10 @@ def visit(browser):
     tab, faults = browser.new_page(viewport={"width": 800, "height": 600}, reduced_motion="reduce"), []
     tab.on("pageerror", faults.append)
     tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    tab.on("request", lambda request: re.fullmatch(r"file:.*\.html", request.url) or faults.append(request.url))
+    tab.on("request", lambda request: re.fullmatch(r"file:.*\.html(#.*)?", request.url) or faults.append(request.url))
 
-    def visit(path):
-        tab.goto(path.resolve().as_uri())
+    def visit(path, link=""):
+        tab.goto(path.resolve().as_uri() + link)
         return tab
 
     yield visit
@@ -61,6 +67,34 @@ def report(tmp_path):
     return lambda *runs, motions=3: (
         evorobo.write_report(*runs, out=tmp_path / "page.html", motions=motions, **QUIET).path
     )
+
+
+@pytest.fixture(scope="module")
+def gaits(tmp_path_factory):
+    """A page on the biped's repertoire, with few of its gaits recorded."""
+    out = tmp_path_factory.mktemp("gaits") / "page.html"
+    return evorobo.write_report(STORED / "repertoire", out=out, motions=3, **QUIET).path
+
+
+def block(tab, kind):
+    blocks = 'import("data.js").then(({ runs }) => runs[0].blocks.find(({ type }) => type === kind))'
+    return tab.evaluate(f"(kind) => {blocks}", kind)
+
+
+def assert_tab_reaches_every_control(tab):
+    count = tab.evaluate("""() => {
+        const controls = "a, button, input, select, summary, [tabindex]";
+        const all = document.querySelectorAll(":is(article, footer) :is(" + controls + ")");
+        window.stops = [...all].filter((each) => each.checkVisibility() && !each.disabled);
+        window.reached = new Set();
+        for (const each of stops) each.addEventListener("focus", () => reached.add(each));
+        stops[0].focus();
+        reached.add(stops[0]);
+        return stops.length;
+    }""")
+    for _ in range(count + tab.locator(".picture:visible, .sideways:visible").count()):  # These scroll, so take focus.
+        tab.keyboard.press("Tab")
+    assert tab.evaluate("stops.filter((each) => !reached.has(each)).map((each) => each.outerHTML)") == []
 
 
 def picture(canvas):
@@ -100,32 +134,63 @@ def fact(scope, name):
     return scope.locator(".details dt", has_text=name).locator("+ dd")
 
 
-def test_a_clicked_gait_plays_with_its_distances_and_any_other_has_its_command(visit, report):
-    stored, tab = StoredRepertoire(STORED / "repertoire"), visit(report(STORED / "repertoire"))
-    recorded = list(map(int, tab.evaluate('import("data.js").then(({ runs }) => runs[0].blocks[1].recorded)')))
+def test_a_clicked_gait_plays_and_no_other_ever_plays_for_it(visit, gaits):
+    stored, tab = StoredRepertoire(STORED / "repertoire"), visit(gaits)
+    recorded = list(map(int, block(tab, "elites")["recorded"]))
     expect(tab.locator(".mark.recorded")).to_have_count(3)
     click_cell(tab, recorded[1])
     expect(tab.locator(".tip")).to_contain_text(f"Gait {recorded[1]}, recorded")
-    assert float(fact(tab, "Searched").inner_text()) == pytest.approx(stored.distances[recorded[1]], abs=1e-4)
     assert_it_moves(tab.locator(".player"))
     assert tab.locator(".footfalls rect").count() > 0
 
     other = next(gait for gait in range(50, 72) if gait not in recorded)
     click_cell(tab, other)
     expect(tab.locator(".details")).to_contain_text(f"Gait {other} is not recorded")
+    expect(tab.locator(".player")).to_be_hidden()
     expect(tab.locator(".details pre")).to_have_text(f"evorobo replay repertoire --gait {other}")
+    assert float(fact(tab, "Searched").inner_text()) == pytest.approx(stored.distances[other], abs=1e-4)
+    tab.get_by_text("the most alike").click()
+    assert int(fact(tab, "Gait").inner_text()) in recorded
+    expect(tab.locator(".stage")).to_be_focused()
 
-    tab.get_by_role("spinbutton").fill("0")
-    tab.keyboard.press("Enter")
+
+def test_a_confirmed_distance_replaces_the_searched_one(visit, gaits):
+    stored, tab = StoredRepertoire(STORED / "repertoire"), visit(gaits)
     real = stored.job.task(Reference(stored.robot, stored.job.world)).evaluate(stored.genomes[:1], np.zeros(1, int))
-    assert float(fact(tab, "Confirmed").inner_text()) == pytest.approx(real.fitness[0], rel=0.01)
+    for gait, distance in (35, 0.0069878246), (0, real.fitness[0]):  # The run confirmed one, and the page the other.
+        tab.get_by_role("spinbutton").fill(str(gait))
+        tab.keyboard.press("Enter")
+        assert float(fact(tab, "Confirmed").inner_text()) == pytest.approx(distance, rel=0.01)
+        click_cell(tab, gait)
+        expect(tab.locator(".tip")).to_contain_text("Confirmed (m)")
+    assert f"{stored.distances[0]:.4f}" not in tab.locator(".facts").first.inner_text()
+    expect(fact(tab, "Searched")).to_have_count(0)
 
 
-def test_the_keys_walk_the_map_orbit_and_play_and_a_video_is_saved(visit, report):
-    tab = visit(report(STORED / "repertoire", motions=1))
+def test_the_best_gait_that_spares_each_leg_plays_and_has_a_link(visit, report):
+    duty, path = StoredRepertoire.open("hexapod").descriptors, report("hexapod", motions=1)
+    tab, shown = visit(path), lambda: int(fact(tab, "Gait").inner_text())
+    for leg in range(6):
+        tab.get_by_label("Show").select_option(str(leg))
+        assert shown() == np.argmax(duty[:, leg] < 1 / 8)
+        expect(tab.locator(".player")).to_be_visible()
+    for key in "ArrowUp", "ArrowUp", "ArrowUp", "ArrowRight":
+        tab.locator(".plot").press(key)
+        assert duty[shown(), 5] < 1 / 8
+    click_cell(tab, int(np.argmax(duty[:, 5])))
+    gait, link = shown(), tab.get_by_role("link").get_attribute("href")
+    assert duty[gait, 5] < 1 / 8
+    assert tab.url == link == f"{path.as_uri()}#gait={gait}&spares=5"
+    tab.reload()
+    assert (shown(), tab.get_by_label("Show").input_value()) == (gait, "5")
+    visit(path, "#gait=1e9&spares=9")
+    expect(tab.locator(".details")).to_contain_text("not in this run")
+    assert (shown(), tab.get_by_label("Show").input_value()) == (0, "")
+
+
+def test_the_keys_walk_the_map_orbit_and_play(visit, gaits):
+    tab = visit(gaits)
     stored, stage = StoredRepertoire(STORED / "repertoire"), tab.locator(".stage")
-    tab.locator(".plot").press("ArrowLeft")
-    assert stored.descriptors[int(fact(tab, "Gait").inner_text()), 0] < stored.descriptors[0, 0]
     before = picture(stage)
     stage.press("ArrowLeft")
     assert picture(stage) != before
@@ -134,10 +199,29 @@ def test_the_keys_walk_the_map_orbit_and_play_and_a_video_is_saved(visit, report
     assert picture(stage) != before
     stage.press(" ")
     expect(tab.get_by_label("Time")).not_to_have_value("0")
-    tab.get_by_label("Speed").select_option("0.25")  # Time for a busy machine to draw some frames.
-    with tab.expect_download() as saved:
+    tab.locator(".plot").press("ArrowLeft")
+    assert stored.descriptors[int(fact(tab, "Gait").inner_text()), 0] < stored.descriptors[0, 0]
+
+
+def test_a_video_is_whole_whatever_the_reader_does_meanwhile(visit, gaits):
+    tab = visit(gaits)
+    stage, player = tab.locator(".stage"), tab.locator(".player")
+    player.get_by_label("Time").press("End")
+    picture(stage)
+    ending = Image.open(io.BytesIO(base64.b64decode(stage.evaluate("(stage) => stage.toDataURL()").split(",")[1])))
+    tab.get_by_label("Speed").select_option("0.25")
+    with tab.expect_download(timeout=120_000) as saved:
         tab.get_by_text("Save video").click()
-    assert count_frames_and_secs(saved.value.path())[0] > 1
+        player.locator(".play").dispatch_event("click")
+        stage.press("ArrowUp")
+        tab.set_viewport_size({"width": 500, "height": 600})
+        tab.get_by_text("Next ring").dispatch_event("click")
+        player.locator(".play").dispatch_event("click")
+    details, first, *_, last = read_frames(str(saved.value.path()))
+    assert (Path(saved.value.suggested_filename).stem, details["size"]) == ("gait-0", ending.size)
+    pixels = np.array(ending.convert("RGB"), float).ravel()
+    first_error, last_error = (np.square(np.frombuffer(frame, np.uint8) - pixels).mean() for frame in (first, last))
+    assert last_error < first_error / 3
 
 
 def test_the_page_poses_each_link_where_python_does(visit, tmp_path, hexapod):
@@ -171,6 +255,8 @@ def test_the_page_poses_each_link_where_python_does(visit, tmp_path, hexapod):
 
 def test_the_slider_shows_the_map_that_trial_and_error_had(visit, report):
     tab, trials = visit(report(STORED / "recovery")), evorobo.load(STORED / "recovery").trials
+    expect(tab.locator("h1")).to_have_text("biped: recovery with leg 0 locked")
+    expect(tab.locator(".conclusion")).to_contain_text("Leg 0 was locked, and 47% of the speed came back in 2 trials")
     assert_it_moves(tab.locator(".player").first)
     expect(tab.locator(".footfalls").first).to_contain_text(re.compile("Intact.*Damaged.*Recovered"))
     maps = []
@@ -180,7 +266,7 @@ def test_the_slider_shows_the_map_that_trial_and_error_had(visit, report):
     assert len(set(maps)) == 3
     assert float(fact(tab, "Measured").inner_text()) == pytest.approx(trials["measured_m"][1], rel=0.01)
     assert_it_moves(tab.locator(".player").last)
-    expected = tab.evaluate('import("data.js").then(({ runs, unpack }) => unpack(runs[0].blocks[2].maps))')
+    expected = tab.evaluate('import("data.js").then(({ runs, unpack }) => unpack(runs[0].blocks[3].maps))')
     assert [expected[int(gait)][n] for n, gait in enumerate(trials["gait"])] == pytest.approx(
         trials["expected_m"], abs=1e-5
     )
@@ -191,7 +277,7 @@ def test_a_diagnosis_is_shown_as_it_stood_and_newly_made_gaits_play(visit, repor
     run = evorobo.recover(STORED / "repertoire", "lock:0", out=tmp_path / "run", **small, **QUIET)
     first = json.loads((run.folder / "beliefs.json").read_text())["1"]["diagnosis"][0]
     tab = visit(report(run))
-    expect(tab.locator(".chances span").first).to_have_text(first["damage"])
+    expect(tab.locator(".chances span").first).to_have_text(damage_in_words(first["damage"].split()))
     tab.get_by_label("Trial", exact=True).press("End")
     expect(fact(tab, "Gait")).to_have_text("newly made")
     assert_it_moves(tab.locator(".player").last)
@@ -214,16 +300,52 @@ def test_a_clicked_creature_plays_and_its_networks_are_drawn(visit, report):
     expect(tab.locator(".tree [aria-pressed=true]")).to_have_count(1)
 
 
-def test_a_study_has_its_bands_and_its_tests(visit, report):
-    tab = visit(report(STORED / "study"))
+def test_the_gallery_stars_a_champion_that_is_not_the_fittest_of_its_niche(visit, report, tmp_path):
+    small = tomllib.loads(TINY_JOBS["evolution"]) | {"bins": 2, "pictures": False}
+    run = evorobo.evolve(out=tmp_path / "run", **{key: small[key] for key in small if key != "kind"}, **QUIET)
+    folder, job = finished(run.folder)
+    leader, second = next(rows for rows in job.lineage(folder).niches().values() if len(rows) > 1)[:2]
+    folder.write_json("summary.json", run.summary | {"champion": second["number"]})
+    tab = visit(report(run.folder, motions=1), f"#creature={second['number']}")
+    star = tab.locator(".gallery .portrait", has_text="★")
+    expect(star).to_have_attribute("data-creature", str(second["number"]))
+    expect(tab.locator(f".gallery [data-creature='{leader['number']}']")).to_have_count(0)
+    speed = tab.evaluate('import("data.js").then(({ motions }) => motions[0].speed)')
+    expect(star).to_have_text(f"★ {speed:z.2f}")
+
+
+def test_an_old_study_shows_no_interval_and_no_p_that_its_seeds_cannot_support(visit, report, tmp_path):
+    run = Path(shutil.copytree(STORED / "study", tmp_path / "study"))
+    tests = run / "tests.csv"
+    tests.write_text(tests.read_text().replace("1.0,1.0", "0.047,0.047"))
+    tab = visit(report(run))
     curves = tab.locator("section", has_text="Curves").locator(".chart").first
     expect(curves.locator(".legend span")).to_have_text(["task.noise-0", "task.noise-1"])
-    expect(curves.locator("path[opacity][fill]")).to_have_count(2)
+    expect(curves.locator("path[opacity][fill]")).to_have_count(0)
+    expect(tab.locator(".conclusion")).to_contain_text(["it takes at least 4", "needs at least 6 seeds"])
+    expect(tab.get_by_role("region", name="Medians").locator("th")).to_have_text(
+        ["Variant", "Figure", "Seeds", "Median", "Seeds needed", "Mean"]
+    )
     cells = tab.get_by_role("region", name="Tests").locator("td")
-    expect(cells).to_have_text(["best", "task.noise-0", "task.noise-1", "0.5", "1", "1"])
+    expect(cells).to_have_text(["best", "task.noise-0", "task.noise-1", "0.5", "1", "1", "4"])
+    tab.set_viewport_size({"width": 360, "height": 640})
+    assert cells.evaluate_all("(cells) => Math.max(...cells.map((cell) => cell.getBoundingClientRect().right))") <= 360
 
 
-def test_a_run_of_every_kind_has_a_page_that_fits_a_phone_and_names_no_path(visit, report):
+def test_a_study_of_six_seeds_has_bands_and_a_winner(visit, report, tmp_path):
+    (tmp_path / "study.toml").write_text(
+        'kind = "comparison"\nseeds = 6\nfigures = ["cells"]\nvariants = { few.evaluations = 8, many = {} }\n[base]\n'
+        'kind = "search"\ntask = "arm"\nevaluations = 400\npictures = false\n'
+        'algorithm = { kind = "map-elites", batch_size = 8 }'
+    )
+    run = evorobo.run(tmp_path / "study.toml", out=tmp_path / "run", **QUIET)
+    tab = visit(report(run))
+    expect(tab.locator(".conclusion")).to_have_text(run.summary["conclusions"])
+    expect(tab.locator(".conclusion")).to_have_text(re.compile(r"many won on cells.*is significant \(p = 0.0022\)"))
+    assert tab.locator("section", has_text="Curves").locator("path[opacity='0.22']").count() > 0
+
+
+def test_a_run_of_every_kind_has_a_page_that_fits_a_phone_traps_no_key_and_names_no_path(visit, report):
     runs = sorted(STORED.iterdir())
     path = report(*runs, motions=1)
     assert str(STORED.parent) not in path.read_text(encoding="utf-8")
@@ -236,6 +358,7 @@ def test_a_run_of_every_kind_has_a_page_that_fits_a_phone_and_names_no_path(visi
         assert "Made with evorobo 0." in text
         assert not re.search(r"undefined|NaN|\[object", text), run.name
         assert tab.evaluate("document.documentElement.scrollWidth") <= 360, run.name
+        assert_tab_reaches_every_control(tab)
 
 
 def test_a_name_stays_text_in_a_page_and_in_a_notebook(visit, tmp_path):
@@ -251,6 +374,7 @@ def test_a_name_stays_text_in_a_page_and_in_a_notebook(visit, tmp_path):
     frame = visit(tmp_path / "notebook.html").frame_locator("iframe")
     expect(frame.locator("h1")).to_contain_text(HOSTILE)
     assert_it_moves(frame.locator(".player"))
+    frame.get_by_text("Next ring").click()  # A frame has no address of its own to keep the choice in.
 
 
 def test_paths_in_the_settings_are_cut_to_their_names(report, tmp_path):

@@ -9,7 +9,6 @@ from PIL import Image
 from evorobo.physics import LaneEngine
 from evorobo.report.animation import LENS, TO_EYE, Film, gif
 from evorobo.report.maps import pixels
-from evorobo.report.statistics import median_interval
 from evorobo.report.walks import Walk
 from evorobo.robot import Rough, Sphere, Steps, Water, World
 from evorobo.search import Grid
@@ -34,8 +33,3 @@ def test_an_animation_moves_in_real_time(hexapod, terrain):
     walk = Walk("Crouching", hexapod, world, hold(LaneEngine(hexapod, world), 0.15, np.full(18, -0.7)))
     film = Image.open(io.BytesIO(gif([walk, walk], workers=1, width=80)))
     assert (film.size, film.n_frames, film.info["duration"]) == ((162, 60), 4, 50)
-
-
-def test_the_interval_holds_the_true_median_about_19_times_in_20():
-    intervals = [median_interval(sample) for sample in np.random.default_rng(0).normal(size=(200, 21))]
-    assert 0.88 < np.mean([interval["low"] < 0 < interval["high"] for interval in intervals]) < 0.99

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from evorobo.jobs.evolution.job import EvolutionJob
+from evorobo.jobs.evolution.pictures import confirmed_speeds, gallery
 from evorobo.jobs.evolution.result import EvolutionResult
 from evorobo.jobs.page.provenance import command
 from evorobo.jobs.page.studio import Studio, takes
 from evorobo.jobs.results import METRICS
-from evorobo.report import blocks
+from evorobo.report import blocks, conclusions
 from evorobo.report.curves import EVOLUTION
 from evorobo.report.diagrams import family_tree, networks
 from evorobo.report.reel import Data
@@ -26,15 +27,16 @@ FIGURES = "best_m_s", "confirmed_m_s", "sustained_m_s", "fitness", "bodies", "ev
 def evolution_page(folder: RunFolder, job: EvolutionJob, name: Path, studio: Studio) -> tuple[str, list[Data]]:
     result, lineage = EvolutionResult(folder.path), job.lineage(folder)
     champion, book = result.champion.number, result.creatures
-    niches = {cell: rows[0]["number"] for cell, rows in lineage.niches().items()}
+    niches = gallery(lineage, champion)
     ancestors = [creature.number for creature in lineage.milestones(champion, ANCESTORS)]
     shown = [book[number] for number in dict.fromkeys([champion, *niches.values(), *ancestors])]
     measures = {row["number"]: row for row in lineage.measures}
     rows = family_tree({number: row["parent"] for number, row in measures.items()}, [each.number for each in shown])
+    details = _creatures(shown, confirmed_speeds(folder), job, studio)
     creatures = {
         "type": "creatures",
         "champion": champion,
-        "creatures": _creatures(shown, job, studio),
+        "creatures": details,
         "niches": [[*cell, number] for cell, number in niches.items()],
         "traits": list(map(blocks.label, job.descriptors)),
         "bins": job.bins,
@@ -47,21 +49,30 @@ def evolution_page(folder: RunFolder, job: EvolutionJob, name: Path, studio: Stu
     }
     title = f"Evolved {job.body} bodies with {job.brain} brains"
     curves = blocks.progress(folder.read_table(METRICS), EVOLUTION)
-    return title, [blocks.facts(result.summary, *FIGURES), blocks.note(SPEEDS), creatures, *curves]
+    listed = {number: details[number]["speed"] or 0.0 for number in niches.values()}
+    seconds = max(job.finals.seconds, job.episode.seconds)
+    why = blocks.conclusion(conclusions.champion(champion, folder.read_table("finals.csv"), listed, seconds))
+    return title, [why, blocks.facts(result.summary, *FIGURES), blocks.note(SPEEDS), creatures, *curves]
 
 
-def _creatures(shown: list[Creature], job: EvolutionJob, studio: Studio) -> dict[int, Data]:
-    """Beyond the motions allowed, a creature only stands."""
+def _creatures(
+    shown: list[Creature], confirmed: dict[int, float], job: EvolutionJob, studio: Studio
+) -> dict[int, Data]:
+    """Beyond the motions allowed, a creature only stands. A recording confirms a speed, as the finals do."""
     built = [creature.learned.built(job.kit) for creature in shown]
     moving = [takes(robot, job.world, brain, genes[None], job.episode)[0] for robot, brain, genes in built]
     walks = studio.record(moving[: studio.motions]) + [standing(each.robot) for each in built[studio.motions :]]
-    in_any_direction = job.fitness != "forward"
+    walks = [walk._replace(in_any_direction=job.fitness != "forward") for walk in walks]
+    confirmed = confirmed | {
+        each.number: walk.speed for each, walk in zip(shown[: studio.motions], walks, strict=False)
+    }
     return {
         creature.number: {
-            "motion": studio.reel.add(walk._replace(title=f"No. {creature.number}", in_any_direction=in_any_direction)),
+            "motion": studio.reel.add(walk._replace(title=f"No. {creature.number}")),
             "generation": creature.generation,
             "fitness": creature.fitness,
-            "searched": creature.speed_m_s,
+            "speed": confirmed.get(creature.number, creature.speed_m_s),
+            "isConfirmed": creature.number in confirmed,
             "joints": len(made.robot.joints),
             "mass": made.robot.mass,
             "networks": networks(creature.learned, made),

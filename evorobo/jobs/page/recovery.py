@@ -13,7 +13,7 @@ from evorobo.jobs.recovery.simulated import SimulatedRobot
 from evorobo.jobs.results import TRIALS, RecoveryResult
 from evorobo.jobs.stored_repertoire import StoredRepertoire
 from evorobo.physics import LaneEngine
-from evorobo.report import blocks
+from evorobo.report import blocks, conclusions
 from evorobo.report.reel import Data, packed
 from evorobo.report.walks import Walk
 from evorobo.robot import Array, damaged
@@ -44,6 +44,7 @@ def recovery_page(folder: RunFolder, job: RecoveryJob, studio: Studio) -> tuple[
     compared = len(motions) - len(tried)
     played, beliefs = dict(zip(tried, motions[compared:], strict=True)), _beliefs(folder, result.summary)
     source, maps = _maps(job, result.summary["method"], model, rows, beliefs)
+    worded = {n: belief | {"diagnosis": list(map(_in_words, belief["diagnosis"]))} for n, belief in beliefs.items()}
     trials = {
         "type": "trials",
         "title": "Trial by trial",
@@ -52,12 +53,17 @@ def recovery_page(folder: RunFolder, job: RecoveryJob, studio: Studio) -> tuple[
         "range": distance_range(stored),
         "maps": packed(np.column_stack([model.elites.fitness, *maps.values()])),
         "mapsFrom": [0, *maps],
-        "trials": [row | {"motion": played.get(n), "belief": beliefs.get(n)} for n, row in enumerate(rows, 1)],
+        "trials": [row | {"motion": played.get(n), "belief": worded.get(n)} for n, row in enumerate(rows, 1)],
     }
     shown = {"type": "walks", "title": "The result", "note": ON_THE_MODEL * job.is_real, "motions": motions[:compared]}
-    cause = " and ".join(job.damage) or ("a real robot" if job.is_real else "a reality unlike its model")
-    title = f"{model.robot.name}: {'recovery from' if job.damage else 'adaptation to'} {cause}"
-    return title, [blocks.facts(result.summary, *FIGURES), shown, trials]
+    reality = "a real robot" if job.is_real else "a reality unlike its model"
+    subject = f"recovery with {conclusions.damage_in_words(job.damage)}" if job.damage else f"adaptation to {reality}"
+    found = blocks.conclusion(conclusions.recovery(result.summary))
+    return f"{model.robot.name}: {subject}", [found, blocks.facts(result.summary, *FIGURES), shown, trials]
+
+
+def _in_words(verdict: Summary) -> Summary:
+    return verdict | {"damage": conclusions.damage_in_words(verdict["damage"].split())}
 
 
 def _trial(job: RecoveryJob, model: Model, title: str, genome: Genomes) -> list[Walk]:

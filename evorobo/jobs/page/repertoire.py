@@ -8,13 +8,13 @@ import numpy as np
 from evorobo.brains import PeriodicGait
 from evorobo.jobs.imported import ImportJob
 from evorobo.jobs.page.provenance import command
-from evorobo.jobs.page.studio import Studio, takes, well_spread
+from evorobo.jobs.page.studio import Studio, takes
 from evorobo.jobs.results import METRICS
 from evorobo.jobs.stored_repertoire import StoredRepertoire
-from evorobo.physics import Reference
 from evorobo.report import blocks
 from evorobo.report.curves import REPERTOIRE
 from evorobo.report.reel import Data, packed
+from evorobo.report.selection import sparing, to_record
 from evorobo.store import RunFolder
 from evorobo.tasks.locomotion import judge
 
@@ -42,31 +42,41 @@ def distance_range(stored: StoredRepertoire) -> tuple[float, float]:
 
 def gaits(stored: StoredRepertoire, name: Path, studio: Studio) -> Data:
     job, robot, cells = stored.job, stored.robot, gait_map(stored)
-    chosen = well_spread(np.c_[cells["x"], cells["y"]], studio.motions)
+    spares = sparing(stored.descriptors) if job.descriptor == "duty" else []
+    chosen = to_record(np.c_[cells["x"], cells["y"]], studio.motions, spares)
     moving = takes(robot, job.world, PeriodicGait(robot), stored.genomes[chosen], job.episode)
     score = partial(judge, measure=job.measures(robot)[0], robot=robot, strict=bool(job.strict))
+    played = studio.gaits(chosen, moving, job.descriptor == "position", score)
     return {
         "type": "elites",
         "title": "The map of gaits",
         "noun": "Gait",
         "map": cells,
         "range": distance_range(stored),
-        "measure": "Distance (m)",
+        "measure": "Stored distance (m)",
         "searched": "Imported (m)" if isinstance(job, ImportJob) and job.distances == "stored" else "Searched (m)",
-        "confirmed": f"Confirmed in {Reference.title} (m)",
+        "confirmedAs": "Confirmed (m)",
+        "confirmed": {gait: real for _, gait, _, real in _replayed(stored)} | played["confirmed"],
         "fitness": stored.distances.astype(float).round(4),
         "descriptors": packed(stored.descriptors),
         "descriptorNames": job.descriptor_names(robot),
-        "recorded": studio.gaits(chosen, moving, job.descriptor == "position", score),
+        "recorded": played["recorded"],
+        "spares": spares,
         "replay": command("replay", name),
     }
 
 
+def _replayed(stored: StoredRepertoire) -> list[tuple[str, int, float, float]]:
+    """The sample, number, stored distance and confirmed distance of each gait that the run itself confirmed."""
+    rows = RunFolder(stored.folder).read_table("confirmation.csv")
+    # The second column of distances is named after the engine.
+    return [(row["sample"], row["gait"], *[row[key] for key in row if key.endswith("_m")][:2]) for row in rows]
+
+
 def _confirmation(stored: StoredRepertoire) -> list[Data]:
     samples: dict[str, list[list[float]]] = {}
-    for row in RunFolder(stored.folder).read_table("confirmation.csv"):
-        sample, _, *distances = row.values()  # The last column is named after the engine.
-        samples.setdefault(sample, []).append(distances)
+    for sample, _, searched, real in _replayed(stored):
+        samples.setdefault(sample, []).append([searched, real])
     series = [
         {"name": f"{len(pairs)} {sample} gaits", "x": x, "y": y, "dots": True}
         for sample, pairs in samples.items()

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from evorobo.jobs.experiment_file import is_label
 from evorobo.jobs.page.provenance import command
-from evorobo.jobs.page.studio import Studio, takes, well_spread
+from evorobo.jobs.page.studio import Studio, takes
 from evorobo.jobs.results import METRICS, SearchResult
 from evorobo.jobs.search.job import SearchJob
 from evorobo.jobs.search.parts import settings_of
 from evorobo.jobs.search.walking import WALKING
-from evorobo.physics import Reference
 from evorobo.report import blocks
 from evorobo.report.curves import SEARCH
 from evorobo.report.reel import Data, packed
+from evorobo.report.selection import sparing, to_record
 from evorobo.robot import damaged, load_robot
 from evorobo.search import Grid
 from evorobo.store import RunFolder
@@ -52,11 +52,11 @@ def _elites(result: SearchResult, job: SearchJob, name: Path, studio: Studio) ->
         "noun": "Gait" if is_robot else "Elite",
         "map": blocks.cell_map(Grid(min(len(labels), 2), BINS), places, labels[:2]),
         "measure": "Fitness",
-        "searched": "Fitness",
+        "searched": "Searched fitness" if is_robot else "Fitness",
+        "confirmedAs": "Confirmed fitness",
         "fitness": fitness,
         "descriptors": packed(places),
         "descriptorNames": labels,
-        "recorded": {},
     } | (_played(result, job, studio) | {"replay": command("replay", name)} if can_play else {})
 
 
@@ -72,9 +72,9 @@ def _labels(job: SearchJob, count: int) -> list[str]:
 
 def _played(result: SearchResult, job: SearchJob, studio: Studio) -> Data:
     walker, task, elites = job.walker_to_film(), settings_of("task", job.task, WALKING), result.elites
-    robot, chosen = damaged(walker.robot, task.damage), well_spread(elites.descriptors[:, :2], studio.motions)
+    spares = sparing(elites.descriptors) if task.descriptor == "duty" else []
+    robot, chosen = damaged(walker.robot, task.damage), to_record(elites.descriptors[:, :2], studio.motions, spares)
     moving = takes(robot, task.world, walker.brain, elites.genomes[chosen], task.episode)
     measure = fitnesses(task.world).get(task.fitness)
     score = partial(judge, measure=measure, robot=robot, strict=task.strict) if measure else None
-    recorded = studio.gaits(chosen, moving, task.fitness not in ("distance", "forward"), score)
-    return {"recorded": recorded, "confirmed": f"Fitness in {Reference.title}"}
+    return studio.gaits(chosen, moving, task.fitness not in ("distance", "forward"), score) | {"spares": spares}

@@ -5,15 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
-import numpy as np
-
 from evorobo.brains import Brain
 from evorobo.jobs.runner import Runner
 from evorobo.jobs.workers import Team
 from evorobo.physics import Engine, Episode, Reference
 from evorobo.report.reel import Data, Reel
 from evorobo.report.walks import Walk
-from evorobo.robot import Array, Robot, World
+from evorobo.robot import Robot, World
 from evorobo.search import Genomes
 from evorobo.tasks import Measure
 
@@ -37,12 +35,15 @@ class Studio:
 
     def gaits(
         self, numbers: Sequence[int], takes: Sequence[Take], in_any_direction: bool, score: Measure | None
-    ) -> dict[int, Data]:
-        """Records them onto the reel, with what each scores in its recording."""
-        return {
-            gait: {"motion": self.reel.add(walk._replace(title=f"Gait {gait}", in_any_direction=in_any_direction))}
-            | ({"confirmed": score(walk.rollout)[0]} if score else {})
+    ) -> Data:
+        """Records them onto the reel. By gait, `recorded` has its motion, and `confirmed` what it scores there."""
+        walks = {
+            gait: walk._replace(title=f"Gait {gait}", in_any_direction=in_any_direction)
             for gait, walk in zip(numbers, self.record(takes), strict=True)
+        }
+        return {
+            "recorded": {gait: self.reel.add(walk) for gait, walk in walks.items()},
+            "confirmed": {gait: score(walk.rollout)[0] for gait, walk in walks.items() if score},
         }
 
 
@@ -61,12 +62,3 @@ def _walks(robot: Robot, world: World, brain: Brain, genomes: Genomes, episode: 
 def _engine(robot: Robot, world: World) -> Engine:
     """A worker keeps it, as letting the robot settle takes almost half as long as an episode."""
     return Reference(robot, world)
-
-
-def well_spread(places: Array, count: int) -> list[int]:
-    """The first, and so the fittest, in each of up to so many regions of a map, whose centres lie far apart."""
-    gaps, regions = np.full(len(places), np.inf), np.zeros(len(places), int)
-    for region in range(min(count, len(places))):
-        apart = np.square(places - places[gaps.argmax()]).sum(axis=1)
-        regions[apart < gaps], gaps = region, np.minimum(gaps, apart)
-    return sorted(np.unique(regions, return_index=True)[1].tolist())
