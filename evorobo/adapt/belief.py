@@ -8,8 +8,8 @@ import numpy as np
 from evorobo.adapt.evidence import Traces, misfit
 from evorobo.adapt.model import Model
 from evorobo.adapt.suspects import TRAITS, Fault, Suspect, engine_of, mutated, nearby, usual_damage
-from evorobo.adapt.trials import Trials
-from evorobo.physics import LaneEngine
+from evorobo.adapt.trials import Trial, Trials
+from evorobo.physics import LaneEngine, Rollout
 from evorobo.robot import Array
 from evorobo.robot.reality import Reality
 from evorobo.search import Genomes
@@ -73,22 +73,21 @@ class Belief:
     def _log_odds(self, suspects: Sequence[Suspect], trials: Trials) -> Array:
         if not suspects:
             return np.zeros(0)
-        pairs = zip(self._traces(suspects, trials.genomes), trials.done, strict=True)
-        misfits = sum(misfit(traces, trial.measurement, self.model.robot.size) for traces, trial in pairs)
+        model, engine = self.model, engine_of(suspects, self.model)
+
+        def misfits_of(genome: Genomes, trial: Trial) -> Array:
+            slopes = iter(_slopes(engine))  # Each piece of the episodes takes its own.
+
+            def of_piece(rollout: Rollout) -> list[Array]:
+                traces = Traces.of(rollout, np.fromiter(slopes, float, len(rollout)), model.robot.size)
+                return [misfit(traces, trial.measurement, model.robot.size)]
+
+            return engine.measure(of_piece, model.gait, np.tile(genome, (len(suspects), 1)), model.episode)[0]
+
+        misfits = sum(model.spread(misfits_of, trials.genomes, trials.done))
         return np.asarray(
             np.array([_log_prior(suspect) for suspect in suspects]) - SHARPNESS * np.minimum(misfits, 1e6)
         )
-
-    def _traces(self, suspects: Sequence[Suspect], genomes: Genomes) -> list[Traces]:
-        """For each gait, of all the suspects."""
-        model, engine = self.model, engine_of(suspects, self.model)
-        slopes = np.radians([world.slope_degrees for world in engine.worlds])
-
-        def play(engine: LaneEngine, genome: Genomes) -> Traces:
-            rollout = engine.run(model.gait, np.tile(genome, (len(suspects), 1)), model.episode)
-            return Traces.of(rollout, slopes, model.robot.size)
-
-        return list(model.spread(play, [engine] * len(genomes), genomes))
 
     def chances(self) -> tuple[list[Suspect], Array]:
         """The best suspect of each verdict, and the chance of that verdict."""
@@ -108,11 +107,15 @@ class Belief:
         weights = _normalised(np.sqrt(chances))
         rivals = _normalised(np.outer(weights, weights) * (1 - np.eye(len(suspects))) + 1e-300)
 
-        def worth(traces: Traces) -> float:
+        model, engine = self.model, engine_of(suspects, self.model)
+
+        def worth(genome: Genomes) -> float:
+            rollout = engine.run(model.gait, np.tile(genome, (len(suspects), 1)), model.episode)
+            traces = Traces.of(rollout, _slopes(engine), model.robot.size)
             gaps = np.array([misfit(traces, traces.as_measured(n), 1.0, lags=(0,)) for n in range(len(suspects))])
             return float(-(rivals * np.exp(-gaps)).sum() - weights @ traces.lurches)
 
-        return np.array([worth(traces) for traces in self._traces(suspects, genomes)])
+        return np.array(list(model.spread(worth, genomes)))
 
     def summary(self) -> dict[str, Any]:
         suspects, chances = self.chances()
@@ -121,6 +124,10 @@ class Belief:
             for suspect, chance in zip(suspects[:SHOWN], chances.tolist(), strict=False)
         ]
         return {"diagnosis": rows, "believed_reality": suspects[0].reality.model_dump(include=set(TRAITS))}
+
+
+def _slopes(engine: LaneEngine) -> Array:
+    return np.asarray(np.radians([world.slope_degrees for world in engine.worlds]))
 
 
 def _log_prior(suspect: Suspect) -> float:

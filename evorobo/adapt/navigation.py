@@ -11,6 +11,7 @@ from pydantic import Field
 from evorobo.adapt.course import Course
 from evorobo.adapt.model import Model
 from evorobo.adapt.suspects import Suspect, engine_of, nearby, single_faults
+from evorobo.physics import Rollout
 from evorobo.robot import Array
 from evorobo.robot.reality import Reality
 from evorobo.search import Genomes
@@ -58,9 +59,11 @@ class Moves(NamedTuple):
         faults = [(), *((fault,) for fault in single_faults(model.robot))]
         suspects = [Suspect(each, nearby(Reality(), rng).model_copy(update={"slope_degrees": 0})) for each in faults]
 
-        def play(suspect: Suspect) -> tuple[Array, Array]:
-            rollout = engine_of([suspect], model).run(model.gait, model.elites.genomes, model.episode)
+        def outcome(rollout: Rollout) -> tuple[Array, Array]:
             return np.nan_to_num(end_pose(rollout)).astype(float), tilt(rollout)
+
+        def play(suspect: Suspect) -> list[Array]:
+            return engine_of([suspect], model).measure(outcome, model.gait, model.elites.genomes, model.episode)
 
         moves, tilts = (np.stack(part, axis=-1) for part in zip(*model.spread(play, suspects), strict=True))
         steady = tilts.max(axis=1) <= max(STEADY, np.quantile(tilts.max(axis=1), 0.4))

@@ -1,13 +1,14 @@
 """What every brain is: a compiled function from time and sensors to joint targets."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
 from evorobo.errors import InputError
+from evorobo.robot import Robot
 
 Floats = NDArray[np.float32]
 
@@ -21,12 +22,27 @@ Think = Callable[[int, Floats, Floats, Floats, Floats, Floats], None]
 THINK_SIGNATURE = types.void(types.int64, *[types.float32[:, ::1]] * 5)
 
 
+class Layout(NamedTuple):
+    """What decides a robot's sensors and targets."""
+
+    legs: int
+    joints: int
+
+    @staticmethod
+    def of(robot: Robot) -> "Layout":
+        return Layout(len(robot.legs), len(robot.joints))
+
+    def __str__(self) -> str:
+        return f"{self.legs} legs and {self.joints} joints"
+
+
 class Brain(Protocol):
     """Both engines call the same `think(tick, wiring, parameters, sensors, memory, targets)`.
 
     `wiring` is shared. The other arrays have a column for each robot: the lane engine passes a block of them, PyBullet
     one. `think` fills `targets` (joints, robots) with angles relative to the standing pose. `memory` and `targets`
-    start at zero, and keep their values between ticks.
+    start at zero, and keep their values between ticks. A brain may also have a `layout`, and then runs on no robot
+    with another.
     """
 
     @property

@@ -9,7 +9,7 @@ its amplitude.
 import numpy as np
 from numpy.typing import NDArray
 
-from evorobo.brains.base import GOAL, TOUCH, Floats, check_genes
+from evorobo.brains.base import GOAL, TOUCH, Floats, Layout, check_genes
 from evorobo.brains.tempo import reaches, turn_per_tick
 from evorobo.robot import Robot
 from evorobo.simd import cached_kernel
@@ -45,7 +45,7 @@ class Cpg:
     think = staticmethod(_think)
 
     def __init__(self, robot: Robot, feedback: bool = False) -> None:
-        self.senses = feedback
+        self.layout, self.senses = Layout.of(robot), feedback
         self.spreads = (1.0, 1.0, 0.4, 0.1, 0.1)[: PARAMETERS if feedback else 3]  # Of a new joint's genes.
         angles = TOUCH + len(robot.legs) + np.arange(len(robot.joints))
         self.wiring = np.column_stack([[link.parent for link in robot.links[1:]], reaches(robot), angles]).astype(

@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evorobo.brains.base import CONTROL_RATE, FORWARD, GOAL, GYRO, TOUCH, UP, Floats
+from evorobo.brains.base import CONTROL_RATE, FORWARD, GOAL, GYRO, TOUCH, UP, Floats, Layout
 from evorobo.brains.network import RESPONSE
 from evorobo.brains.neurons import Net, fire
 from evorobo.brains.tempo import reaches
+from evorobo.errors import InputError
 from evorobo.robot import Array, Robot
 from evorobo.simd import cached_kernel
 
@@ -75,7 +76,9 @@ class Embodied:
     senses = True
 
     def __init__(self, robot: Robot, net: Net) -> None:
-        legs, joints = len(robot.legs), len(robot.joints)
+        self.layout = legs, joints = Layout.of(robot)
+        if net.inputs != CLOCK + len(TORSO_SENSES) + legs + joints or len(net.sources) < joints:
+            raise InputError(f"this network was not made for robot {robot.name!r}, which has {self.layout}")
         felt = [(sensor, gain, 0.0) for sensor, gain in TORSO_SENSES.items()] + [
             (TOUCH + n, 1.0, 0.5) for n in range(legs)
         ]

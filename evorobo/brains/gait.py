@@ -7,7 +7,7 @@ lift. A robot without legs has one for each joint.
 import numpy as np
 from numpy.typing import NDArray
 
-from evorobo.brains.base import CONTROL_RATE, Floats, check_genes
+from evorobo.brains.base import CONTROL_RATE, Floats, Layout, check_genes
 from evorobo.errors import InputError
 from evorobo.robot import Robot
 from evorobo.search import Vectors
@@ -46,6 +46,7 @@ class PeriodicGait:
     senses = False
 
     def __init__(self, robot: Robot) -> None:
+        self.layout = Layout.of(robot)
         index = {joint.name: j for j, joint in enumerate(robot.joints)}
         signals = [signal for leg in robot.legs for signal in (leg.swing, leg.lift)] or [
             ((joint.name, min(np.pi / 4, (joint.upper - joint.lower) / 2)),) for joint in robot.joints

@@ -7,7 +7,7 @@ inputs each tick, and the joint's target follows the motor neuron in the same wa
 import numpy as np
 from numpy.typing import NDArray
 
-from evorobo.brains.base import TOUCH, UP, Floats, check_genes
+from evorobo.brains.base import TOUCH, UP, Floats, Layout, check_genes
 from evorobo.brains.tempo import reaches, turn_per_tick
 from evorobo.robot import Robot
 from evorobo.simd import cached_kernel
@@ -54,6 +54,7 @@ class Network:
     spreads = (1.0, 1.0, 0.4, 0.3, 0.3, 0.3, 0.3, 0.3, 0.3, 0.3)  # Of a new joint's genes.
 
     def __init__(self, robot: Robot) -> None:
+        self.layout = Layout.of(robot)
         rows = []
         for j, reach in enumerate(reaches(robot)):
             motor, parent = NEURONS + 2 * j, robot.links[j + 1].parent

@@ -44,11 +44,11 @@ def simulate(
     as_json: Json = False,
 ) -> None:
     """Play gaits, and report each one's distance and duty."""
-    from evorobo.jobs.simulation import Simulation, summarise
+    from evorobo.jobs.simulation import Simulation
     from evorobo.jobs.workers import worker_count
 
     simulation = Simulation.parse(given(changes, terrain, robot=robot, damage=damage, engine=engine, seed=seed))
-    columns = summarise(simulation.run(gait, worker_count(workers)))
+    columns = simulation.summary(gait, worker_count(workers))
     rows = [
         {"gait": n} | dict(zip(columns, row, strict=True)) for n, row in enumerate(zip(*columns.values(), strict=True))
     ]

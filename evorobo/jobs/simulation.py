@@ -1,16 +1,20 @@
 """Plays given gaits, with no search and no run folder."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from evorobo.brains import PeriodicGait, tripod
+from evorobo.brains.base import check_genes
 from evorobo.errors import InputError
 from evorobo.jobs.workers import in_processes
-from evorobo.physics import ENGINES, Episode, Rollout
-from evorobo.robot import Array, Robot, World, damaged, load_robot
+from evorobo.physics import ENGINES, Engine, Episode, Rollout
+from evorobo.physics.checks import as_numbers
+from evorobo.physics.memory import episodes_per_piece, joined
+from evorobo.physics.rollout import frame_size
+from evorobo.robot import Robot, World, damaged, load_robot
 from evorobo.robot.damage import Damage
 from evorobo.search import Genomes
 from evorobo.settings import Settings
@@ -28,18 +32,37 @@ class Simulation(Settings):
     episode: Episode = Episode()
 
     def run(self, gait: str | Path | ArrayLike, workers: int) -> Rollout:
+        engine, brain, chunks = self._work(gait, workers)
+        workers = 1 if engine.threadsafe else workers
+        parts = in_processes(lambda chunk: engine.run(brain, chunk, self.episode, joints=True).frames, chunks, workers)
+        shape = sum(map(len, chunks)), self.episode.ticks + 1, frame_size(engine.robot, joints=True)
+        return Rollout(joined(parts, shape), len(engine.robot.legs))
+
+    def summary(self, gait: str | Path | ArrayLike, workers: int) -> Summary:
+        """Lists with an entry for each genome, which is None if its episode blew up."""
+        engine, brain, chunks = self._work(gait, workers)
+        workers = 1 if engine.threadsafe else workers
+        parts = in_processes(lambda chunk: engine.measure(_measures, brain, chunk, self.episode), chunks, workers)
+        void, *columns = (np.concatenate(part).tolist() for part in zip(*parts, strict=True))
+        return {
+            name: [None if bad else value for value, bad in zip(column, void, strict=True)]
+            for name, column in zip(("distance_m", "duty", "energy_j", "stumbled"), columns, strict=True)
+        }
+
+    def _work(self, gait: str | Path | ArrayLike, workers: int) -> tuple[Engine, PeriodicGait, list[Genomes]]:
+        """The genomes come in chunks whose frames fit in memory."""
         robot = load_robot(self.robot)
         brain, genomes = PeriodicGait(robot), _genomes(gait, robot)
-        brain.decode(genomes)  # Refuses bad genomes before any worker starts.
+        check_genes(genomes, brain.genes)  # Before any worker starts.
         engine = ENGINES[self.engine](damaged(robot, self.damage), self.world)
-        chunks = np.array_split(genomes, 1 if engine.threadsafe else min(workers, len(genomes)))
-        parts = in_processes(lambda chunk: engine.run(brain, chunk, self.episode, joints=True).frames, chunks, workers)
-        return Rollout(np.concatenate(list(parts)), len(robot.legs))
+        step = episodes_per_piece(4 * (self.episode.ticks + 1) * frame_size(robot, joints=True), engine.block_size)
+        step = step if engine.threadsafe else max(1, min(step, -(-len(genomes) // workers)))
+        return engine, brain, np.split(genomes, range(step, len(genomes), step))
 
 
 def _genomes(gait: str | Path | ArrayLike, robot: Robot) -> Genomes:
     if not isinstance(gait, str | Path):
-        return np.atleast_2d(np.asarray(gait, float))
+        return np.atleast_2d(as_numbers("gait", gait))
     if gait == "tripod":
         return tripod(robot)[None]
     if not Path(gait).is_file():
@@ -47,13 +70,5 @@ def _genomes(gait: str | Path | ArrayLike, robot: Robot) -> Genomes:
     return read_gaits(Path(gait), PeriodicGait(robot).genes)
 
 
-def summarise(rollout: Rollout) -> Summary:
-    """Lists with an entry for each genome, which is None if its episode blew up."""
-    measures: dict[str, Array] = {
-        "distance_m": distance(rollout),
-        "duty": duty(rollout),
-        "energy_j": rollout.energy[:, -1],
-    }
-    columns = {name: values.tolist() for name, values in measures.items()} | {"stumbled": stumbled(rollout).tolist()}
-    void = rollout.blown_up
-    return {name: [None if bad else v for v, bad in zip(values, void, strict=True)] for name, values in columns.items()}
+def _measures(rollout: Rollout) -> tuple[NDArray[Any], ...]:
+    return rollout.blown_up, distance(rollout), duty(rollout), rollout.energy[:, -1], stumbled(rollout)

@@ -6,6 +6,7 @@ import signal
 import threading
 import time
 import uuid
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
@@ -58,9 +59,9 @@ class Processes:
         while done < len(calls):
             self.pool = self.pool or loky.ProcessPoolExecutor(self.size, initializer=_serve, initargs=(os.getpid(),))
             try:
-                futures: list[Future[Any]] = [self.pool.submit(function, *call) for call in calls[done:]]
-                for future in futures:
-                    yield future.result()
+                futures: deque[Future[Any]] = deque(self.pool.submit(function, *call) for call in calls[done:])
+                while futures:
+                    yield futures.popleft().result()  # A future that was kept would keep its result.
                     done, deaths = done + 1, 0
             except loky.BrokenProcessPool as error:  # One died, and took the pool with it.
                 self.close()

@@ -1,19 +1,25 @@
 """The interface that both engines offer."""
 
-from collections.abc import Sequence
-from typing import Annotated, ClassVar, Protocol, Self
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from pydantic import Field
 
 from evorobo.brains import CONTROL_RATE, Brain, Floats
 from evorobo.errors import InputError
-from evorobo.physics.rollout import Rollout
+from evorobo.physics.checks import as_keys, as_mask, as_numbers, check_brain, check_type, decoded, is_whole
+from evorobo.physics.memory import episodes_per_piece, joined, room_for
+from evorobo.physics.rollout import Rollout, frame_size
 from evorobo.robot import Robot, World, damaged
 from evorobo.settings import Settings
 
+T = TypeVar("T")
+
 SETTLE_SECONDS = 2.0
+POSE_TICKS = 6  # For which a robot that is reset moves towards a pose of the caller's.
 Rate = Annotated[int, Field(ge=CONTROL_RATE, le=6000, multiple_of=CONTROL_RATE)]  # Steps a second.
 
 
@@ -31,15 +37,31 @@ class Episode(Settings):
         return round(self.sensor_delay * CONTROL_RATE)
 
 
-class Stepper(Protocol):
+class Stepper:
     """Robots that the caller moves on, a control tick at a time. Frames include the joints."""
 
-    def reset(self, which: NDArray[np.bool_]) -> None: ...
+    def __init__(self, robot: Robot, count: int) -> None:
+        self.count, self.shape = count, (count, len(robot.joints))
 
-    def step(self, angles: Floats) -> None:
+    def reset(self, which: ArrayLike, pose: ArrayLike | None = None) -> None:
+        """Puts the robots of a mask back at rest. Given angles, they then move towards those for a moment."""
+        self._reset(as_mask(which, self.count), None if pose is None else self.per_joint("a pose", pose))
+
+    def step(self, angles: ArrayLike) -> None:
         """Aims the servos at these angles, (robots, joints), for one tick."""
+        self._step(self.per_joint("angles", angles))
 
-    def frames(self) -> Floats: ...
+    def per_joint(self, what: str, values: ArrayLike) -> Floats:
+        return np.array(as_numbers(what, values, "robots, joints", self.shape), np.float32, order="C")
+
+    def frames(self) -> Floats:
+        raise NotImplementedError
+
+    def _reset(self, which: NDArray[np.bool_], pose: Floats | None) -> None:
+        raise NotImplementedError
+
+    def _step(self, angles: Floats) -> None:
+        raise NotImplementedError
 
 
 class Engine:
@@ -67,15 +89,14 @@ class Engine:
         clearance: float = 0.0,
     ) -> None:
         self.require()
-        robots = [robot] if isinstance(robot, Robot) else list(robot)
-        worlds = [world] if isinstance(world, World) else list(world)
+        robots, worlds = _listed("a robot", robot, Robot), _listed("a world", world, World)
         count = max(len(robots), len(worlds))
         if not count or {len(robots), len(worlds)} - {1, count}:
             raise InputError(f"got {len(robots)} robots for {len(worlds)} worlds; give one of either, or equally many")
         if len({_tree(robot) for robot in robots}) > 1 or len({world.terrain for world in worlds}) > 1:
             raise InputError("robots in one batch must share their links, kinds of shape, feet and terrain")
         rate = self.usual_rate if rate is None else rate
-        if rate < CONTROL_RATE or rate % CONTROL_RATE:
+        if not is_whole(rate) or rate < CONTROL_RATE or rate % CONTROL_RATE:
             raise InputError(f"the step rate must be a multiple of {CONTROL_RATE} Hz, got {rate}")
         self.robots, self.worlds = robots * (count // len(robots)), worlds * (count // len(worlds))
         self.rate = rate
@@ -97,36 +118,82 @@ class Engine:
     def run(
         self,
         brain: Brain,
-        genomes: NDArray[np.floating],
+        genomes: ArrayLike,
         episode: Episode = Episode(),
         *,
-        seeds: NDArray[np.integer] | None = None,
+        seeds: ArrayLike | None = None,
         joints: bool = False,
     ) -> Rollout:
-        """An episode for each genome. `seeds` key the sensor noise; `joints` records the joints too."""
-        self._check_count(len(genomes))
-        parameters = brain.decode(np.asarray(genomes, float))
-        keys = np.asarray(np.zeros(len(parameters)) if seeds is None else seeds, np.uint64)
-        joints = joints or brain.senses
-        return Rollout(self._run(brain, parameters, episode, keys, joints), len(self.robot.legs), joints)
+        """An episode for each genome. `seeds` key the sensor noise; `joints` records the joints too.
+
+        Frames that are too many for memory are mapped from disk.
+        """
+        shape, pieces = self._pieces(brain, genomes, episode, seeds, joints)
+        frames = joined((play().frames for _, play in pieces), shape)
+        return Rollout(frames, len(self.robot.legs), joints or brain.senses)
+
+    def measure(
+        self,
+        measures: Callable[[Rollout], Sequence[NDArray[Any]]],
+        brain: Brain,
+        genomes: ArrayLike,
+        episode: Episode = Episode(),
+        *,
+        seeds: ArrayLike | None = None,
+        joints: bool = False,
+    ) -> list[NDArray[Any]]:
+        """What `measures` gives for the rollout of `run`: arrays with a row for each episode. No frames are kept."""
+        parts = []
+        for size, play in self._pieces(brain, genomes, episode, seeds, joints)[1]:
+            with room_for(size):
+                parts.append([np.array(values) for values in measures(play())])  # A view would hold on to the frames.
+        return [np.concatenate(values) for values in zip(*parts, strict=True)]
+
+    def _pieces(
+        self, brain: Brain, genomes: ArrayLike, episode: Episode, seeds: ArrayLike | None, joints: bool
+    ) -> tuple[tuple[int, int, int], Iterator[tuple[int, Callable[[], Rollout]]]]:
+        """The shape of all the frames, and for each piece its bytes and a function that runs it."""
+        check_brain(brain, self.robot)
+        check_type("an episode", episode, Episode)
+        rows = as_numbers("genomes", genomes, "episodes, genes", (None, brain.genes))
+        self._check_count(len(rows))
+        keys, joints = as_keys(0 if seeds is None else seeds, len(rows)), joints or brain.senses
+        shape = len(rows), episode.ticks + 1, frame_size(self.robot, joints)
+        size = 4 * shape[1] * shape[2]
+        step = episodes_per_piece(size, self.block_size, whole_blocks=len(self.robots) > 1)
+
+        def play(first: int) -> Rollout:
+            parameters = decoded(brain, rows[first : first + step], self.robot, episode.ticks)
+            frames = self._run(brain, parameters, episode, keys[first : first + step], joints, first)
+            return Rollout(frames, len(self.robot.legs), joints)
+
+        return shape, ((size * min(step, len(rows) - n), partial(play, n)) for n in range(0, len(rows), step))
 
     def stepper(self, count: int) -> Stepper:
         self._check_count(count)
         return self._stepper(count)
 
     def _check_count(self, count: int) -> None:
-        if count < 1:
-            raise InputError("there must be at least one episode")
+        if not is_whole(count) or count < 1:
+            raise InputError(f"there must be at least one episode, and a whole number of them, got {count!r}")
         if len(self.robots) not in (1, count):
             raise InputError(f"this engine holds {len(self.robots)} robots, so it cannot run {count} episodes")
 
     def _run(
-        self, brain: Brain, parameters: Floats, episode: Episode, keys: NDArray[np.uint64], joints: bool
+        self, brain: Brain, parameters: Floats, episode: Episode, keys: NDArray[np.uint64], joints: bool, first: int
     ) -> Floats:
+        """Of several robots, these episodes take those from `first` on."""
         raise NotImplementedError
 
     def _stepper(self, count: int) -> Stepper:
         raise NotImplementedError
+
+
+def _listed(what: str, given: Any, kind: type[T]) -> list[T]:
+    items = list(given) if isinstance(given, Sequence | Iterator | np.ndarray) else [given]
+    for item in items:
+        check_type(what, item, kind)
+    return items
 
 
 def _tree(robot: Robot) -> object:

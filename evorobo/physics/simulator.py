@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from evorobo.brains import Floats
-from evorobo.errors import InputError
+from evorobo.physics.checks import as_keys, as_mask, check_type
 from evorobo.physics.control import aim, joint_ranges, landmarks, sense, sensor_count
 from evorobo.physics.engine import Engine, Episode
 from evorobo.physics.rollout import Rollout, frame_size
@@ -15,6 +15,8 @@ class Simulator:
     """Robots that move on a control tick at a time, exactly as they would under a compiled brain."""
 
     def __init__(self, engine: Engine, count: int, episode: Episode = Episode()) -> None:
+        check_type("an engine", engine, Engine)
+        check_type("an episode", episode, Episode)
         self.robot, self.episode, self.count = engine.robot, episode, count
         self._stepper = engine.stepper(count)
         self._ranges = np.resize(joint_ranges(engine.robots), (count, 3, len(self.robot.joints)))[..., None].copy()
@@ -24,21 +26,25 @@ class Simulator:
         self.ticks = np.zeros(count, np.int64)  # Since each robot's last reset.
         self.reset()
 
-    def reset(self, which: ArrayLike = True, seeds: ArrayLike = 0) -> Floats:
-        """Puts all robots, or those of a mask, back at rest. `seeds` key their sensor noise. Returns all sensors."""
-        mask = np.broadcast_to(np.asarray(which, bool), self.count)
-        self._stepper.reset(mask)
-        self.ticks[mask], self._keys[mask] = 0, np.broadcast_to(seeds, self.count)[mask]
+    def reset(self, which: ArrayLike = True, seeds: ArrayLike = 0, pose: ArrayLike | None = None) -> Floats:
+        """Puts all robots, or those of a mask, back at rest. `seeds` key their sensor noise. Returns all sensors.
+
+        Given a `pose`, as angles like those of `step`, they first move towards it for a moment, which does not count.
+        """
+        mask, keys = as_mask(which, self.count), as_keys(seeds, self.count)
+        if pose is not None:
+            rest, lower, upper = np.moveaxis(self._ranges[..., 0], 1, 0)
+            pose = np.clip(rest + self._stepper.per_joint("a pose", pose), lower, upper)
+        self._stepper.reset(mask, pose)
+        self.ticks[mask], self._keys[mask] = 0, keys[mask]
         self._recent[:, mask] = self._stepper.frames()[mask]
         return self._sensors()
 
     def step(self, targets: ArrayLike) -> Floats:
         """Takes angles (robots, joints), relative to the standing pose. Returns sensors (robots, sensors)."""
-        wanted, shape = np.array(targets, np.float32, order="C"), (self.count, len(self.robot.joints))
-        if wanted.shape != shape:
-            raise InputError(f"targets must have the shape (robots, joints), which is {shape}, got {wanted.shape}")
-        angles = np.empty_like(wanted)
-        _aim_each(self.ticks, wanted.reshape(*shape, 1), self._ranges, angles.reshape(*shape, 1))
+        wanted = self._stepper.per_joint("targets", targets)
+        angles, shape = np.empty_like(wanted), (*wanted.shape, 1)
+        _aim_each(self.ticks, wanted.reshape(shape), self._ranges, angles.reshape(shape))
         self._stepper.step(angles)
         self.ticks += 1
         self._recent[:-1] = self._recent[1:]

@@ -1,6 +1,7 @@
 """Get as far as possible, with one robot and one kind of brain."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from pydantic import Field
@@ -79,7 +80,10 @@ class Locomotion:
         return len(self.engines) - 1
 
     def evaluate(self, genomes: Genomes, seeds: Indices, condition: int = 0) -> Scores:
-        rollout = self.engines[condition].run(self.brain, genomes, self.episode, seeds=seeds, joints=self.joints)
+        engine, scores = self.engines[condition], partial(self._scores, condition)
+        return Scores(*engine.measure(scores, self.brain, genomes, self.episode, seeds=seeds, joints=self.joints))
+
+    def _scores(self, condition: int, rollout: Rollout) -> Scores:
         with np.errstate(invalid="ignore", over="ignore"):  # Episodes that blew up hold any values.
             if condition in self.lame:
                 return Scores(np.where(tilt(rollout) > LAME_TILT, np.nan, np.inf), self.descriptor(rollout))

@@ -30,13 +30,13 @@ def test_orientation_counts_time_beyond_the_threshold():
 
 
 class Scripted(LaneEngine):
-    def run(self, *_, **__):
+    def measure(self, measures, *_, **__):
         episodes = still(7)
         episodes.position[:, -1, 0] = 1, 1, 1, 1, 1, 1, -1
         episodes.torso_down[1, 4] = episodes.legs_touch[2, 4] = episodes.frames[4, -1, rollout.BLOWN_UP] = 1
         episodes.orientation[3, 4] = Rotation.from_euler("y", 1.6).as_quat()
         episodes.overlap[5:] = 0.001 * self.robot.size
-        return episodes
+        return measures(episodes)
 
 
 def test_what_is_void_and_what_is_doubted(hexapod):

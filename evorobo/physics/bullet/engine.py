@@ -10,8 +10,8 @@ from evorobo.brains import Brain, Floats
 from evorobo.physics.bullet.client import require_pybullet
 from evorobo.physics.bullet.scene import Scene
 from evorobo.physics.control import aim, joint_ranges, landmarks, sense, sensor_count
-from evorobo.physics.engine import Engine, Episode, Stepper
-from evorobo.physics.rollout import frame_size
+from evorobo.physics.engine import POSE_TICKS, Engine, Episode, Stepper
+from evorobo.physics.rollout import ENERGY, frame_size
 
 
 class BulletEngine(Engine):
@@ -41,12 +41,12 @@ class BulletEngine(Engine):
         return {name: value for name, value in vars(self).items() if name != "_only_scene"}
 
     def _run(
-        self, brain: Brain, parameters: Floats, episode: Episode, keys: NDArray[np.uint64], joints: bool
+        self, brain: Brain, parameters: Floats, episode: Episode, keys: NDArray[np.uint64], joints: bool, first: int
     ) -> Floats:
         frames = np.empty((len(parameters), episode.ticks + 1, frame_size(self.robot, joints)), np.float32)
         for i in range(len(parameters)):
-            scene = self._only_scene if len(self.robots) == 1 else self.scene(i)
-            landmark = landmarks(self.worlds)[i % len(self.worlds)]
+            scene = self._only_scene if len(self.robots) == 1 else self.scene(first + i)
+            landmark = landmarks(self.worlds)[(first + i) % len(self.worlds)]
             _play(scene, brain, parameters[i, :, None].copy(), episode, landmark, keys[i], frames[i])
         return frames
 
@@ -71,16 +71,22 @@ def _play(
         frames[tick + 1] = scene.frame[: frames.shape[1]]
 
 
-class BulletStepper:
+class BulletStepper(Stepper):
     def __init__(self, scenes: list[Scene]) -> None:
+        super().__init__(scenes[0].robot, len(scenes))
         self.scenes = scenes
-        self.reset(np.ones(len(scenes), bool))
+        self.reset(True)
 
-    def reset(self, which: NDArray[np.bool_]) -> None:
+    def _reset(self, which: NDArray[np.bool_], pose: Floats | None) -> None:
         for i in np.flatnonzero(which):
-            self.scenes[i].reset()
+            scene = self.scenes[i]
+            scene.reset()
+            if pose is not None:
+                for _ in range(POSE_TICKS):
+                    scene.step(pose[i])
+                scene.frame[ENERGY] = 0
 
-    def step(self, angles: Floats) -> None:
+    def _step(self, angles: Floats) -> None:
         for scene, row in zip(self.scenes, angles, strict=True):
             scene.step(row)
 

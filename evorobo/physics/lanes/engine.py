@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 
 from evorobo.brains import THINK_SIGNATURE, Brain, Floats
 from evorobo.physics.control import joint_ranges, landmarks, sensor_count
-from evorobo.physics.engine import Engine, Episode, Stepper
+from evorobo.physics.engine import POSE_TICKS, Engine, Episode, Stepper
 from evorobo.physics.lanes import data
 from evorobo.physics.lanes.build import build_blocks, in_lanes
 from evorobo.physics.lanes.kernel import Advance, Mind, run_episodes, step_blocks
 from evorobo.physics.lanes.tick import advance
 from evorobo.physics.lanes.tree import build_scratch, build_tree
 from evorobo.physics.rollout import frame_size
-from evorobo.robot import Array, Inertia, Link, Robot, World
-from evorobo.simd import WIDTH, pointer
+from evorobo.robot import Inertia, Link, Robot, World
+from evorobo.simd import WIDTH, Rows, pointer
 
 
 class LaneEngine(Engine):
@@ -54,9 +54,11 @@ class LaneEngine(Engine):
         return frames
 
     def _run(
-        self, brain: Brain, parameters: Floats, episode: Episode, keys: NDArray[np.uint64], joints: bool
+        self, brain: Brain, parameters: Floats, episode: Episode, keys: NDArray[np.uint64], joints: bool, first: int
     ) -> Floats:
         count, spare = len(parameters), -len(parameters) % WIDTH
+        own = slice(first // WIDTH, (first + count + spare) // WIDTH) if len(self.robots) > 1 else slice(0, 1)
+        starts = data.Block(*(rows[own] for rows in self.starts))
         mind = Mind(
             wiring=brain.wiring,
             parameters=in_lanes(parameters),
@@ -64,26 +66,28 @@ class LaneEngine(Engine):
             memory=np.zeros((brain.memory_size, WIDTH), np.float32),
             targets=np.zeros((len(self.robot.joints), WIDTH), np.float32),
             angles=np.zeros((len(self.robot.joints), WIDTH), np.float32),
-            ranges=self.ranges,
-            landmarks=np.resize(landmarks(self.worlds), (len(self.starts.body) * WIDTH, 5)),
+            ranges=self.ranges[own],
+            landmarks=np.resize(
+                landmarks(self.worlds[own.start * WIDTH : own.stop * WIDTH]), (len(starts.body) * WIDTH, 5)
+            ),
             keys=np.resize(keys, count + spare),
             senses=brain.senses,
             noise=episode.sensor_noise,
             delay=episode.delay_ticks,
         )
         block = data.Block(*(kind.zeros(rows.shape[1]) for kind, rows in zip(data.KINDS, self.starts, strict=True)))
-        frames = np.empty((count + spare, episode.ticks + 1, frame_size(self.robot, joints)), np.float32)
+        frames = np.empty((count, episode.ticks + 1, frame_size(self.robot, joints)), np.float32)
         run_episodes(
             _advance(),
             self.tree,
-            self.starts,
+            starts,
             block,
             build_scratch(self.tree),
             pointer(brain.think, THINK_SIGNATURE),
             mind,
             frames,
         )
-        return frames[:count]
+        return frames
 
     def _stepper(self, count: int) -> Stepper:
         return LaneStepper(self, count)
@@ -97,25 +101,40 @@ def _advance() -> Advance:
     return cast(Advance, pointer(advance, types.void(*map(typeof, examples), types.float32[:, ::1], types.int64)))
 
 
-class LaneStepper:
+class LaneStepper(Stepper):
     def __init__(self, engine: LaneEngine, count: int) -> None:
-        self.engine, self.count = engine, count
-        pairs = zip(data.KINDS, engine.starts, strict=True)
-        self.blocks = data.Block(*(kind.zeros(-(-count // WIDTH), rows.shape[1]) for kind, rows in pairs))
-        self.reset(np.ones(count, bool))
+        super().__init__(engine.robot, count)
+        self.engine = engine
+        self.blocks = self._at_rest(np.arange(-(-count // WIDTH)))
+        self._step(np.zeros(self.shape, np.float32), ticks=0)
 
-    def reset(self, which: NDArray[np.bool_]) -> None:
+    def _at_rest(self, numbers: NDArray[np.intp]) -> data.Block:
+        """New copies of the blocks of these numbers."""
+        pairs = list(zip(data.KINDS, self.engine.starts, strict=True))
+        blocks = data.Block(*(kind.zeros(len(numbers), rows.shape[1]) for kind, rows in pairs))
+        for rows, start in zip(blocks, self.engine.starts, strict=True):
+            _values(rows)[:] = _values(start)[numbers % len(start)]
+        return blocks
+
+    def _reset(self, which: NDArray[np.bool_], pose: Floats | None) -> None:
         lanes = in_lanes(which)[:, None, :]
-        for rows, start in zip(self.blocks, self.engine.starts, strict=True):
-            values, starting = (each.view(np.float32).reshape(len(each), -1, WIDTH) for each in (rows, start))
-            np.copyto(values, starting, where=lanes)
-        self._move(np.zeros((self.count, len(self.engine.robot.joints))), 0)
+        numbers = np.flatnonzero(lanes.any(axis=(1, 2)))
+        fresh = self._at_rest(numbers)
+        if pose is not None:
+            self.engine.move(fresh, in_lanes(pose)[numbers], POSE_TICKS)
+            fresh.body["energy"] = 0
+        for rows, start in zip(self.blocks, fresh, strict=True):
+            _values(rows)[numbers] = np.where(lanes[numbers], _values(start), _values(rows)[numbers])
+        self._step(np.zeros(self.shape, np.float32), ticks=0)
 
-    def step(self, angles: Floats) -> None:
-        self._move(angles, 1)
-
-    def _move(self, angles: Array, ticks: int) -> None:
-        self.latest = self.engine.move(self.blocks, in_lanes(angles.astype(np.float32)), ticks)
+    def _step(self, angles: Floats, ticks: int = 1) -> None:
+        self.latest = self.engine.move(self.blocks, in_lanes(angles), ticks)
 
     def frames(self) -> Floats:
         return self.latest[: self.count]
+
+
+def _values(rows: Rows) -> Floats:
+    """As (block, value, lane)."""
+    values = rows.view(np.float32)
+    return values.reshape(len(rows), values.shape[1] // WIDTH, WIDTH)

@@ -84,7 +84,8 @@ def run_episodes(
             if tick == frames.shape[1] - 1:
                 break
             for lane in range(WIDTH if mind.senses else 0):
-                seen, landmark = frames[first + lane, max(tick - mind.delay, 0)], mind.landmarks[start * WIDTH + lane]
+                seen = frames[min(first + lane, len(frames) - 1), max(tick - mind.delay, 0)]
+                landmark = mind.landmarks[start * WIDTH + lane]
                 sense(seen, landmark, mind.noise, mind.keys[first + lane], tick, mind.sensors[:, lane])
             think(tick, mind.wiring, mind.parameters[b], mind.sensors, mind.memory, mind.targets)
             aim(tick, mind.targets, mind.ranges[start], mind.angles)

@@ -61,13 +61,13 @@ def advance(tree: Tree, block: Block, scratch: Scratch, angles: Floats, tick: in
 @inline
 def _copy(rows: Floats, count: int, frames: Floats, start: int) -> None:
     for n in range(count):
-        for lane in range(WIDTH):
+        for lane in range(min(WIDTH, len(frames))):
             frames[lane, np.uint32(start + n)] = rows[n, lane]
 
 
 @inline
 def report(tree: Tree, block: Block, frames: Floats) -> None:
-    """Fills frames (lane, value)."""
+    """Fills frames (lane, value), which need no rows for spare lanes."""
     body, links = block.body[0], block.links
     _copy(body.position, 3, frames, rollout.POSITION)
     _copy(body.orientation, 4, frames, rollout.ORIENTATION)
