@@ -2,6 +2,7 @@
 
 import time
 import tomllib
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -105,3 +106,13 @@ TINY_JOBS = {
         'sweep.damage = ["lose:0", "lose:1"]',
     }.items()
 }
+
+
+def peak_bytes(function):
+    """The most that it allocates at a time, and its result."""
+    tracemalloc.start()
+    try:
+        result = function()
+        return tracemalloc.get_traced_memory()[1], result
+    finally:
+        tracemalloc.stop()

@@ -2,6 +2,7 @@
 
 import numpy as np
 from pydantic import Field
+from scipy.spatial.distance import cdist
 
 from evorobo.adapt.model import Findings, Model
 from evorobo.adapt.trials import Trials
@@ -27,7 +28,7 @@ class TrialAndError(Settings):
         """Returns the distance expected of each gait, after each trial."""
         maps: list[Array] = []
         while True:
-            tried = [np.abs(elites.genomes - genome).sum(axis=1).argmin() for genome in trials.genomes]
+            tried = [cdist([genome], elites.genomes, "cityblock").argmin() for genome in trials.genomes]
             mean, deviation = self.expected(elites, Scores(elites.fitness[tried], elites.descriptors[tried]), trials)
             maps += [mean] * bool(trials.done)
             if not self.try_next(elites, mean, deviation, trials):

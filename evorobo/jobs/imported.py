@@ -12,10 +12,10 @@ from evorobo.jobs.runner import Runner
 from evorobo.physics import ENGINES
 from evorobo.robot import load_robot
 from evorobo.robot.files import read_robot
-from evorobo.search import Elites, Pool, Scores
+from evorobo.search import Elites
 from evorobo.search.loop import challenged
 from evorobo.store import Files, RunFolder, Summary
-from evorobo.store.repertoires import Layout, read_repertoire
+from evorobo.store.repertoires import Layout, read_repertoire, sort_in_place
 from evorobo.tasks.shared import Grain
 
 SOURCE = "source.txt"
@@ -44,7 +44,7 @@ class ImportJob(RepertoireJob):
         if self.distances == "simulated":
             with runner.shared(self.search_task(robot), Grain.of(ENGINES[self.engine])) as task:
                 distances = np.nan_to_num(challenged(task, genomes, np.zeros(len(genomes), int)).fitness)
-        elites = Pool.of(genomes, Scores(distances, descriptors)).elites()
+        sort_in_place(elites := Elites(genomes, distances, descriptors))
         made_by = self.engine if self.distances == "simulated" else Path(self.layout).name
         return (
             {"robot": robot.name, "engine": made_by}

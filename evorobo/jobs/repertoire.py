@@ -21,7 +21,7 @@ from evorobo.physics.engine import Rate
 from evorobo.robot import Array, Flat, Robot, Water, World, damaged, load_robot
 from evorobo.robot.files import ROBOT, robot_files
 from evorobo.search import Arena, Elites, Grid, MapElites, MapElitesRecipe, Spent, Task, generations
-from evorobo.search.loop import warm_up
+from evorobo.search.loop import check_batch, warm_up
 from evorobo.settings import Count, Settings
 from evorobo.store import Files, RunFolder, Summary
 from evorobo.tasks import Challenge, Locomotion, Measure, distance, usual_challenges
@@ -96,7 +96,7 @@ class RepertoireJob(Job):
     def gather(self, runner: Runner) -> tuple[Self, Files]:
         robot = load_robot(self.robot)
         job = self.fitted(robot)
-        job.algorithm(robot)
+        check_batch(min(job.batch_size or 1, job.evaluations), job.algorithm(robot).space.genes)
         standing = ENGINES[self.engine](robot, World(gravity=self.world.gravity))
         if job.strict and (problem := why_it_falls(standing)):
             raise InputError(f"robot {robot.name!r} does not stand: {problem}. See it with: evorobo check {self.robot}")

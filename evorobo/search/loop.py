@@ -5,13 +5,24 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evorobo.errors import InputError
 from evorobo.search.base import Algorithm, Genomes, Indices, Scores, Task
 from evorobo.search.space import Space
+
+MAX_BATCH_GENES = 10_000_000  # Variation makes several copies of a batch.
 
 
 class Spent(NamedTuple):
     evaluations: int = 0
     challenges: int = 0
+
+
+def check_batch(batch_size: int, genes: int) -> None:
+    if batch_size * genes > MAX_BATCH_GENES:
+        raise InputError(
+            f"a batch of {batch_size:,} genomes of {genes:,} genes would take too much memory; the limit is "
+            f"{MAX_BATCH_GENES:,} genes, so give a batch_size or population of at most {MAX_BATCH_GENES // genes:,}"
+        )
 
 
 def generations(

@@ -1,15 +1,14 @@
 """A run folder. Every file is replaced atomically, so a kill leaves either the old one or the new one."""
 
-import io
 import itertools
 import json
 import os
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from filelock import FileLock, Timeout
@@ -114,13 +113,19 @@ class RunFolder:
     def remove(self, name: str) -> None:
         (self.path / name).unlink(missing_ok=True)
 
-    def write(self, name: str, content: bytes) -> None:
+    def write(self, name: str, content: bytes | Iterable[bytes]) -> None:
+        """A large file can come in pieces, so that it is never in memory."""
+        with self._replacing(name) as file:
+            file.writelines([content] if isinstance(content, bytes) else content)
+
+    @contextmanager
+    def _replacing(self, name: str) -> Iterator[BinaryIO]:
         path = self.path / name
         draft = path.with_name(f".{path.name}.draft")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with draft.open("wb") as file:
-                file.write(content)
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)
@@ -147,9 +152,8 @@ class RunFolder:
         return csv_rows(read_text(self.path / name)) if self.has(name) else []
 
     def write_arrays(self, name: str, arrays: Mapping[str, ArrayLike]) -> None:
-        buffer = io.BytesIO()
-        np.savez(buffer, allow_pickle=False, **arrays)
-        self.write(name, buffer.getvalue())
+        with self._replacing(name) as file:
+            np.savez(file, allow_pickle=False, **arrays)
 
     def read_arrays(self, name: str, keys: Sequence[str] = ()) -> dict[str, NDArray[Any]]:
         try:

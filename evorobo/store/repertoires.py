@@ -18,16 +18,27 @@ def read_repertoire(path: Path, layout: Layout, genes: int, dimensions: int) -> 
     widths = [1 + n * dimensions + genes for n in ((1,) if layout == "ite" else (1, 2))]
     what = f"an elite of this robot in the format {layout} has {' or '.join(map(str, widths))}"
     lines, rows = read_numbers(path, widths, what, MAX_ELITES)
-    where = dimensions if layout == "ite" else 0
-    distances, others = rows[:, where], np.delete(rows, where, axis=1)[:, -genes - dimensions :]
-    if len(wrong := np.argwhere((others < 0) | (others > 1))):
-        row, column = wrong[0]
+    # These are views, as there is no room for a copy of a million elites.
+    distance, first = (dimensions, 0) if layout == "ite" else (0, rows.shape[1] - genes - dimensions)
+    elites = Elites(rows[:, -genes:], rows[:, distance], rows[:, first : first + dimensions])
+    parts = elites.descriptors, elites.genomes
+    if (is_wrong := np.any([(part.min(axis=1) < 0) | (part.max(axis=1) > 1) for part in parts], axis=0)).any():
+        row = is_wrong.argmax()
+        values = np.concatenate([part[row] for part in parts])
+        column = ((values < 0) | (values > 1)).argmax()
         other = "pymap-elites" if layout == "ite" else "ite"
         raise InputError(
             f"{path}, line {lines[row]}: a {'descriptor' if column < dimensions else 'gene'} lies between 0 and 1, "
-            f"but one is {others[row, column]:g}; is the format {other}?"
+            f"but one is {values[column]:g}; is the format {other}?"
         )
-    return Elites(others[:, dimensions:], distances, others[:, :dimensions])
+    return elites
+
+
+def sort_in_place(elites: Elites) -> None:
+    """Fittest first."""
+    order = np.argsort(-elites.fitness, kind="stable")
+    for column in (elites.fitness, *elites.descriptors.T, *elites.genomes.T):
+        column[:] = column[order]
 
 
 def ite_file(elites: Elites) -> bytes:

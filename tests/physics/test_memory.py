@@ -2,11 +2,11 @@
 
 import json
 import threading
-import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from builders import peak_bytes
 
 import evorobo
 from evorobo.brains import Cpg, PeriodicGait
@@ -18,15 +18,6 @@ from evorobo.tasks import Locomotion
 
 GAITS = np.random.default_rng(0).random((320, 36))
 FRAME_BYTES = 4 * (15 + 6)  # A hexapod's, without its joints.
-
-
-def peak_bytes(function):
-    tracemalloc.start()
-    try:
-        result = function()
-        return tracemalloc.get_traced_memory()[1], result
-    finally:
-        tracemalloc.stop()
 
 
 @pytest.fixture

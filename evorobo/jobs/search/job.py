@@ -27,7 +27,7 @@ from evorobo.robot.files import ROBOT, robot_files
 from evorobo.search import Algorithm, Elites, Task, generations
 from evorobo.search.algorithms import ALGORITHMS
 from evorobo.search.archive import Cells
-from evorobo.search.loop import warm_up
+from evorobo.search.loop import check_batch, warm_up
 from evorobo.search.record import Recorded
 from evorobo.search.rescoring import Rescoring
 from evorobo.settings import Count
@@ -70,6 +70,7 @@ class SearchJob(Job):
     def gather(self, runner: Runner) -> tuple[Self, Files]:
         problem, algorithm = self.prepared(runner)
         self.rescore.tessellation(problem.arena.dimensions)
+        check_batch(algorithm.batch_size, problem.arena.space.genes)
         if self.evaluations < algorithm.batch_size:
             raise InputError(
                 f"evaluations must be at least one batch of this algorithm, which is {algorithm.batch_size}"
