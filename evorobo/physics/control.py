@@ -72,8 +72,10 @@ def sense(frame: Floats, landmark: Floats, noise: float, key: np.uint64, tick: i
     x, y = landmark[3] - frame[POSITION], landmark[4] - frame[POSITION + 1]
     distance = max(math.sqrt(x * x + y * y), 1e-6)
     _to_torso(frame, x / distance, y / distance, 0.0, sensors, GOAL)
-    for i in range(len(sensors) - TOUCH):
-        sensors[TOUCH + i] = frame[FEET + i]
+    felt = len(sensors) - TOUCH  # A value for each leg, and two for each joint. A frame has two, and three.
+    legs = 2 * (len(frame) - FEET) - 3 * felt
+    for i in range(felt):
+        sensors[TOUCH + i] = frame[FEET + legs + i]
     if noise:
         for i in range(len(sensors)):
             sensors[i] += noise * _normal(key, tick, i)

@@ -9,13 +9,15 @@ from evorobo.brains import CONTROL_RATE, Floats
 from evorobo.errors import InputError
 from evorobo.robot import Robot
 
-# Where each value starts in a frame. After the feet come the joints' angles, speeds and torques, if recorded.
+# Where each value starts in a frame. From FEET come each leg's stance and then each foot's touch, and after them the
+# joints' angles, speeds and torques, if recorded.
 POSITION, ORIENTATION, SPIN, TORSO_DOWN, LEGS_TOUCH, OVERLAP, ENERGY, BLOWN_UP, FEET = 0, 3, 7, 10, 11, 12, 13, 14, 15
 BLOW_UP_SPEED = 100.0  # rad/s. Clamping the speed instead would give evolution something to exploit.
+STANCE_HEIGHT = 0.01  # Of the robot's size.
 
 
 def frame_size(robot: Robot, joints: bool) -> int:
-    return FEET + len(robot.legs) + (3 * len(robot.joints) if joints else 0)
+    return FEET + 2 * len(robot.legs) + (3 * len(robot.joints) if joints else 0)
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,18 @@ class Rollout:
         return self.frames[..., SPIN:TORSO_DOWN]
 
     @property
-    def feet_down(self) -> Floats:
-        """For each leg, 1 while the ground carries its foot, else 0."""
+    def stance(self) -> Floats:
+        """For each leg, 1 while its foot is within STANCE_HEIGHT of the ground, else 0.
+
+        Which of several feet at the ground carry the robot turns on a fraction of a millimetre, so engines disagree on
+        `feet_down`. They agree on this.
+        """
         return self.frames[..., FEET : FEET + self.legs]
+
+    @property
+    def feet_down(self) -> Floats:
+        """For each leg, 1 while the ground carries its foot, else 0. It is what a switch in the foot would sense."""
+        return self.frames[..., FEET + self.legs : FEET + 2 * self.legs]
 
     @property
     def torso_down(self) -> Floats:
@@ -98,4 +109,4 @@ class Rollout:
     def _joints(self) -> list[Floats]:
         if not self.has_joints:
             raise InputError("this rollout has no joint angles or speeds; run its episodes with joints=True")
-        return np.split(self.frames[..., FEET + self.legs :], 3, axis=-1)
+        return np.split(self.frames[..., FEET + 2 * self.legs :], 3, axis=-1)

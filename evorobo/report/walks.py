@@ -35,7 +35,7 @@ class Walk(NamedTuple):
 
     def footfalls(self) -> list[Array]:
         """For each leg, when each spell on the ground starts and ends, in seconds."""
-        edges = (np.flatnonzero(np.diff(down, prepend=0, append=0)) for down in self.rollout.feet_down[0, 1:].T)
+        edges = (np.flatnonzero(np.diff(down, prepend=0, append=0)) for down in self.rollout.stance[0, 1:].T)
         return [ticks.reshape(-1, 2) / CONTROL_RATE for ticks in edges]
 
 

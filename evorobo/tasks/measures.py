@@ -18,8 +18,8 @@ def distance(rollout: Rollout) -> Array:
 
 
 def duty(rollout: Rollout) -> Array:
-    """Each foot's share of time on the ground."""
-    down = rollout.feet_down[:, 1:]
+    """Each foot's share of time on the ground, or all but on it."""
+    down = rollout.stance[:, 1:]
     return np.asarray(np.einsum("etl->el", down) / down.shape[1])
 
 

@@ -9,14 +9,14 @@ from evorobo.tasks import Challenge, Locomotion, distance, duty, orientation, us
 
 
 def still(episodes=1):
-    frames = np.zeros((episodes, 11, rollout.FEET + 6), np.float32)
+    frames = np.zeros((episodes, 11, rollout.FEET + 12), np.float32)
     frames[..., rollout.ORIENTATION + 3] = 1
     return Rollout(frames, 6)
 
 
 def test_duty_and_distance():
     episode = still()
-    episode.feet_down[0, :4, 2] = 1
+    episode.stance[0, :4, 2] = 1
     episode.position[0, [0, -1]] = (0.5, 0, 0), (0.2, 7, 0)
     assert duty(episode)[0] == pytest.approx([0, 0, 0.3, 0, 0, 0])
     assert distance(episode) == pytest.approx(-0.3)

@@ -45,6 +45,15 @@ class Ground:
     def _add(self, shape: int, position: tuple[float, float, float]) -> None:
         self.bodies.append(self.client.createMultiBody(0, shape, basePosition=position))
 
+    def is_within(self, distance: float, body: int, link: int) -> bool:
+        """Whether any of the ground is so near to this link."""
+        client, parts = self.client, self.bodies
+        if len(parts) > 1:  # To ask each stair would cost more than the step.
+            low, high = client.getAABB(body, link)
+            around = client.getOverlappingObjects(np.subtract(low, distance), np.add(high, distance)) or ()
+            parts = [part for part, _ in around if part != body]
+        return any(client.getClosestPoints(body, part, distance, link) for part in parts)
+
     def follow(self, position: Array) -> None:
         """Rough ground repeats, so moving it by whole tiles makes it endless."""
         if isinstance(self.terrain, Rough):

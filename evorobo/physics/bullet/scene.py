@@ -35,7 +35,10 @@ class Scene:
         self.feet = {body.index[leg.foot]: n for n, leg in enumerate(robot.legs) if leg.foot in body.index}
         self.to_torso = client.invertTransform(*client.getDynamicsInfo(body.id, -1)[3:5])
         self.frame = np.zeros(rollout.frame_size(robot, joints=True), np.float32)
-        self.angles, self.speeds, self.efforts = np.split(self.frame[rollout.FEET + len(robot.legs) :], 3)
+        views = rollout.Rollout(self.frame, len(robot.legs))
+        self.stance, self.feet_down = views.stance, views.feet_down
+        self.angles, self.speeds, self.efforts = views.angles, views.speeds, views.torques
+        self.stance_height = rollout.STANCE_HEIGHT * robot.size
         self.angles[:] = robot.rest
         self._report()
 
@@ -79,7 +82,7 @@ class Scene:
         client, body, frame = self.client, self.body.id, self.frame
         position, orientation = client.multiplyTransforms(*client.getBasePositionAndOrientation(body), *self.to_torso)
         frame[: rollout.TORSO_DOWN] = *position, *orientation, *client.getBaseVelocity(body)[1]
-        frame[rollout.TORSO_DOWN : rollout.ENERGY] = frame[rollout.FEET : rollout.FEET + len(self.robot.legs)] = 0
+        frame[rollout.TORSO_DOWN : rollout.ENERGY] = self.feet_down[:] = 0
         for contact in client.getContactPoints(body):
             other, link, other_link = contact[2:5]
             if contact[9] <= 0:  # PyBullet also lists points that are merely close, with no force.
@@ -89,8 +92,10 @@ class Scene:
             elif link == -1:
                 frame[rollout.TORSO_DOWN] = 1
             elif link in self.feet:
-                frame[rollout.FEET + self.feet[link]] = 1
+                self.feet_down[self.feet[link]] = 1
         if np.isfinite(frame).all() and (np.abs(self.speeds) < rollout.BLOW_UP_SPEED).all():
             self.ground.follow(frame[rollout.POSITION : rollout.ORIENTATION])
+            for link, leg in self.feet.items():
+                self.stance[leg] = self.feet_down[leg] or self.ground.is_within(self.stance_height, body, link)
         else:
             frame[rollout.BLOWN_UP] = 1

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evorobo.physics import surface
+from evorobo.physics import rollout, surface
 from evorobo.physics.buoyancy import fluid
 from evorobo.physics.lanes import data
 from evorobo.physics.lanes.frames import Frame, frames, principal
@@ -60,7 +60,11 @@ def _lane(tree: data.Tree, robot: Robot, world: World, like: Robot, rate: int, c
         links.append(_mass(link, frame.basis) | _joint(link, frame, along) | {"reach": reach})
         points += owned
         hulls += [_hull(link, shape, frame.basis, world, skin) for shape in link.shapes]
-    body = _body(robot, world, rate) | {"margin": margin, "skin": skin}
+    body = _body(robot, world, rate) | {
+        "margin": margin,
+        "skin": skin,
+        "stance_height": rollout.STANCE_HEIGHT * like.size,
+    }
     body["position"] = 0, 0, surface.starting_height(robot, world) + clearance
     return [[body], links, points, hulls]
 

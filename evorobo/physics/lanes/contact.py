@@ -103,9 +103,15 @@ def weigh(tree: Tree, point: Point, link: Link, body: Body) -> None:
 
 @traced
 def lift_off(link: Link) -> None:
-    link.on_ground = Lanes.of(0.0)
+    link.on_ground = link.in_stance = Lanes.of(0.0)
 
 
 @traced
 def feel(point: Point, link: Link) -> None:
     link.on_ground = (point.load > 0.0).select(1.0, link.on_ground)
+
+
+@traced
+def skim(point: Point, link: Link, body: Body) -> None:
+    is_low = (point.depth + body.stance_height > 0.0) | (point.load > 0.0)
+    link.in_stance = (is_low & (point.near > 0.0)).select(1.0, link.in_stance)

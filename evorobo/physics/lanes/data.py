@@ -26,6 +26,7 @@ class Body(Row):
     slip_speed: Lanes  # Friction is fully sliding above this.
     weight: Lanes
     margin: Lanes  # Points nearer to the ground than this are watched.
+    stance_height: Lanes  # In metres. It is within the margin.
     skin: Lanes  # Legs nearer to each other than this count as touching.
     stairs: Vec3  # Their start, run and rise.
     stair_count: Lanes
@@ -81,6 +82,7 @@ class Link(Row):
     flat_axis: Vec3  # Zero for a rod.
     reach: Lanes  # The most of any of its points, from its origin.
     on_ground: Lanes
+    in_stance: Lanes
 
     @property
     def axis(self) -> Motion:

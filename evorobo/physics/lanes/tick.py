@@ -6,7 +6,7 @@ import numpy as np
 
 from evorobo.brains import CONTROL_RATE, Floats
 from evorobo.physics import rollout
-from evorobo.physics.lanes.contact import feel, find_contacts, lift_off, weigh
+from evorobo.physics.lanes.contact import feel, find_contacts, lift_off, skim, weigh
 from evorobo.physics.lanes.data import WATER, Block, Body, Link, Scratch, Tree
 from evorobo.physics.lanes.dynamics import inward, outward
 from evorobo.physics.lanes.kinematics import kinematics
@@ -54,6 +54,8 @@ def advance(tree: Tree, block: Block, scratch: Scratch, angles: Floats, tick: in
             _void(links[i], body)
     for k in scratch.touching[:touching]:
         feel(points[k], links[tree.owner[k]])
+    for k in scratch.near[:near]:
+        skim(points[k], links[tree.owner[k]], body)
     if tick % tree.overlap_ticks == 0:
         measure_overlap(tree, block)
 
@@ -77,9 +79,11 @@ def report(tree: Tree, block: Block, frames: Floats) -> None:
     _copy(body.overlap, 1, frames, rollout.OVERLAP)
     _copy(body.energy, 1, frames, rollout.ENERGY)
     _copy(body.blown_up, 1, frames, rollout.BLOWN_UP)
-    for leg in range(len(tree.feet)):
-        _copy(links[tree.feet[leg]].on_ground, 1, frames, rollout.FEET + leg)
-    angles = rollout.FEET + len(tree.feet)
+    legs = len(tree.feet)
+    for leg in range(legs):
+        _copy(links[tree.feet[leg]].in_stance, 1, frames, rollout.FEET + leg)
+        _copy(links[tree.feet[leg]].on_ground, 1, frames, rollout.FEET + legs + leg)
+    angles = rollout.FEET + 2 * legs
     joints = (frames.shape[1] - angles) // 3
     for j in range(joints):
         _copy(links[j + 1].angle, 1, frames, angles + j)
