@@ -24,6 +24,7 @@ STATES = {
 VERDICTS = {"none": "no damage", "unknown": "damage of no known kind"}
 SURE = 0.9  # The chance from which a diagnosis is stated without doubt.
 COSTS = re.compile(r"(trials|seconds|evaluations|steps|falls|fell|hit|gave up|error\w*)$")  # Of these, less is better.
+NO_FINALIST = "its fitness in the search, which is not that speed, was too low for the finals"
 NO_INTERVAL = f"A median's 95% interval needs at least {SEEDS_FOR_INTERVAL} seeds, so none is given with fewer."
 
 
@@ -103,8 +104,8 @@ def champion(number: int, finals: Sequence[Row], listed: Mapping[int, float], se
     searched = {row["creature"]: row["searched_m_s"] or 0.0 for row in finals}
     for speeds, looks in (listed, "looks faster below"), (searched, "looked faster in the search"):
         rival = max(speeds, key=speeds.__getitem__, default=number)
-        if speeds.get(rival, 0) > speeds.get(number, math.inf):
-            why = f"its worst walk {score(rival)}" if rival in worst else "its fitness was too low for the finals"
+        if round(speeds.get(rival, 0), 2) > round(speeds.get(number, math.inf), 2):
+            why = f"its worst walk {score(rival)}" if rival in worst else NO_FINALIST
             return f"{won} No. {rival} {looks} ({speeds[rival]:z.2f} m/s against {speeds[number]:z.2f}), but {why}."
     return won
 
@@ -142,6 +143,8 @@ def _winner(figure: str, medians: Sequence[Row], tests: Sequence[Row]) -> str:
         )
     verdict = "the difference is not significant" if its[rival]["p_holm"] > LEVEL else f"the test favours {rival}"
     advice = f" So few seeds cannot show one: it takes at least {needed}." if needed else ""
+    if beaten := [each for each in median if each in its and is_beaten(each)]:
+        advice += f" Its lead over {_listed(beaten)} is significant."
     against = f"against {median[rival]} for {rival}"
     return f"No variant clearly won on {figure}: {leads} {against}, but {verdict} (p = {p}).{advice}"
 

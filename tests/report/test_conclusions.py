@@ -48,7 +48,7 @@ def test_a_recovery_says_what_was_wrong_and_what_came_back(changes, sentence):
     [
         ({1: 0.3, 2: 0.1}, "No. 2 looked faster in the search (0.90 m/s against 0.40), but its worst walk was void."),
         ({1: 0.3, 3: 0.5}, "No. 3 looks faster below (0.50 m/s against 0.30), but its worst walk scored 0.05."),
-        ({1: 0.3, 9: 0.5}, "No. 9 looks faster below (0.50 m/s against 0.30), but its fitness was too low"),
+        ({1: 0.3, 9: 0.5}, "No. 9 looks faster below (0.50 m/s against 0.30), but its fitness in the search"),
     ],
 )
 def test_a_champion_says_why_it_beat_a_faster_creature(listed, why):
@@ -73,3 +73,4 @@ def test_a_variant_wins_only_if_it_beats_all_that_it_was_tested_against(figure, 
     ]
     (sentence,) = study(medians, tests)
     assert sentence.startswith(words)
+    assert sentence.endswith("Its lead over b is significant.") == words.startswith("No variant")

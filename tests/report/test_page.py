@@ -332,6 +332,11 @@ def test_an_old_study_shows_no_interval_and_no_p_that_its_seeds_cannot_support(v
     assert cells.evaluate_all("(cells) => Math.max(...cells.map((cell) => cell.getBoundingClientRect().right))") <= 360
 
 
+def test_a_study_says_that_some_of_its_runs_are_gone(report, tmp_path):
+    run = shutil.copytree(STORED / "study", tmp_path / "study", ignore=shutil.ignore_patterns("seed-1"))
+    assert "lacks 2 of them" in report(run).read_text(encoding="utf-8")
+
+
 def test_a_study_of_six_seeds_has_bands_and_a_winner(visit, report, tmp_path):
     (tmp_path / "study.toml").write_text(
         'kind = "comparison"\nseeds = 6\nfigures = ["cells"]\nvariants = { few.evaluations = 8, many = {} }\n[base]\n'

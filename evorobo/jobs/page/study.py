@@ -21,10 +21,13 @@ def study_page(folder: RunFolder, job: Job, name: Path) -> tuple[str, list[Data]
     failed = [each["run"] for each in summary.get("failed", ())]
     example = next((each.place for each in runs[::-1] if each.place not in failed), "")
     hint = f"Each of its {len(runs):,} runs has a page of its own, as in: {command('report', name / example)}"
-    study = Analysis(job, [each for each in runs if RunFolder(folder.path / each.place).is_finished], folder)
+    present = [each for each in runs if RunFolder(folder.path / each.place).is_finished]
+    study = Analysis(job, present, folder)
     parts = [blocks.conclusion(*study.conclusions), blocks.note(hint)]
     if failed:
         parts.append(blocks.note(f"These failed, and count nowhere: {', '.join(failed)}. Each has an error.txt."))
+    if missing := len(runs) - len(present) - len(failed):
+        parts.append(blocks.note(f"Its folder lacks {missing:,} of them, and those count nowhere."))
     if job.seeds == 1:
         parts += blocks.tables(summary | {"failed": None})  # Errors hold paths.
     else:
