@@ -27,9 +27,9 @@ class RandomPicks(Settings):
     max_trials: int = Field(20, ge=1, le=1000)
 
     def adapt(self, model: Model, trials: Trials, rng: np.random.Generator) -> Findings:
-        for genome in rng.permutation(model.elites.genomes):
+        for gait in rng.permutation(len(model.elites.genomes)):
             if trials.left:
-                trials.walk(genome)
+                trials.walk(model.elites.genomes[gait])
         return Findings()
 
 

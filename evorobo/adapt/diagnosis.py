@@ -58,11 +58,11 @@ class Diagnosis(TrialAndError):
         if trials.done:
             belief.update(trials)
         while trials.left and len(trials.done) < self.probes and (not trials.done or belief.is_unsure):
-            genomes = model.elites.genomes[trials.allowed(model.elites.genomes)]
-            if not len(genomes):
+            gaits = np.flatnonzero(trials.allowed(model.elites.genomes))
+            if not len(gaits):
                 return trials.end()
             # Fast gaits show weak servos, but are the likeliest to topple a lame robot.
-            choices = genomes[(len(genomes) / 2 * rng.random(PROBE_CHOICES) ** 3).astype(int)]
+            choices = model.elites.genomes[gaits[(len(gaits) / 2 * rng.random(PROBE_CHOICES) ** 3).astype(int)]]
             if trials.walk(choices[belief.telling(choices).argmax()]):
                 belief.update(trials)
         return None

@@ -8,7 +8,7 @@ from evorobo.errors import InputError
 from evorobo.search import Genomes
 from evorobo.store.tables import read_numbers
 
-MAX_GAITS = 20_000  # Each one's whole episode is kept.
+MAX_GAITS = 20_000
 
 
 def gait_text(genomes: Genomes) -> str:

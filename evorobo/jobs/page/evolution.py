@@ -1,5 +1,6 @@
 """An evolution on a page: the best body of each niche, their family tree, and the champion's line."""
 
+from itertools import chain
 from pathlib import Path
 
 from evorobo.jobs.evolution.job import EvolutionJob
@@ -61,14 +62,16 @@ def _creatures(
     """Beyond the motions allowed, a creature only stands. A recording confirms a speed, as the finals do."""
     built = [creature.learned.built(job.kit) for creature in shown]
     moving = [takes(robot, job.world, brain, genes[None], job.episode)[0] for robot, brain, genes in built]
-    walks = studio.record(moving[: studio.motions]) + [standing(each.robot) for each in built[studio.motions :]]
-    walks = [walk._replace(in_any_direction=job.fitness != "forward") for walk in walks]
-    confirmed = confirmed | {
-        each.number: walk.speed for each, walk in zip(shown[: studio.motions], walks, strict=False)
-    }
+    walks = chain(studio.record(moving[: studio.motions]), (standing(each.robot) for each in built[studio.motions :]))
+    motions, confirmed = [], dict(confirmed)
+    for n, (creature, recorded) in enumerate(zip(shown, walks, strict=True)):
+        walk = recorded._replace(title=f"No. {creature.number}", in_any_direction=job.fitness != "forward")
+        motions.append(studio.reel.add(walk))
+        if n < studio.motions:
+            confirmed[creature.number] = walk.speed
     return {
         creature.number: {
-            "motion": studio.reel.add(walk._replace(title=f"No. {creature.number}")),
+            "motion": motion,
             "generation": creature.generation,
             "fitness": creature.fitness,
             "speed": confirmed.get(creature.number, creature.speed_m_s),
@@ -77,5 +80,5 @@ def _creatures(
             "mass": made.robot.mass,
             "networks": networks(creature.learned, made),
         }
-        for creature, made, walk in zip(shown, built, walks, strict=True)
+        for creature, made, motion in zip(shown, built, motions, strict=True)
     }

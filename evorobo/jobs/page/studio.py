@@ -1,7 +1,7 @@
 """Records a page's motions in the reference engine, spread over the workers."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
@@ -25,26 +25,23 @@ class Studio:
     motions: int  # The most gaits or creatures to record of a run.
     reel: Reel = field(default_factory=Reel)
 
-    def record(self, takes: Sequence[Take]) -> list[Walk]:
-        walks: list[Walk] = []
+    def record(self, takes: Sequence[Take]) -> Iterator[Walk]:
+        """One at a time, as the frames of many long walks would not fit in memory."""
         with self.runner.progress("Recording", len(takes)) as advance:
             for done, made in enumerate(self.team.map(operator.call, takes), 1):
-                walks += made
+                yield from made
                 advance(done, f"in {Reference.title}")
-        return walks
 
     def gaits(
         self, numbers: Sequence[int], takes: Sequence[Take], in_any_direction: bool, score: Measure | None
     ) -> Data:
         """Records them onto the reel. By gait, `recorded` has its motion, and `confirmed` what it scores there."""
-        walks = {
-            gait: walk._replace(title=f"Gait {gait}", in_any_direction=in_any_direction)
-            for gait, walk in zip(numbers, self.record(takes), strict=True)
-        }
-        return {
-            "recorded": {gait: self.reel.add(walk) for gait, walk in walks.items()},
-            "confirmed": {gait: score(walk.rollout)[0] for gait, walk in walks.items() if score},
-        }
+        recorded, confirmed = {}, {}
+        for gait, walk in zip(numbers, self.record(takes), strict=True):
+            recorded[gait] = self.reel.add(walk._replace(title=f"Gait {gait}", in_any_direction=in_any_direction))
+            if score:
+                confirmed[gait] = score(walk.rollout)[0]
+        return {"recorded": recorded, "confirmed": confirmed}
 
 
 def takes(robot: Robot, world: World, brain: Brain, genomes: Genomes, episode: Episode) -> list[Take]:
