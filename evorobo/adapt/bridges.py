@@ -50,7 +50,7 @@ class Randomisation(TrialAndError):
 class _Mean:
     """Over all of a task's conditions, where a void episode counts as zero."""
 
-    challenges = 0
+    challenges = describing = 0
 
     def __init__(self, task: Task) -> None:
         self.task = task

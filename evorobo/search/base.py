@@ -35,6 +35,10 @@ class Task(Protocol):
     def challenges(self) -> int:
         """How many other conditions a contender must also do well in."""
 
+    @property
+    def describing(self) -> int:
+        """The condition whose descriptors a contender keeps."""
+
     def evaluate(self, genomes: Genomes, seeds: Indices, condition: int = 0) -> Scores:
         """Condition 0 is the task itself, and the others are its challenges."""
 

@@ -30,8 +30,8 @@ def generations(
 ) -> Iterator[Spent]:
     """Asks, evaluates, challenges and tells until the evaluations are spent, and yields after each batch.
 
-    A contender keeps its lowest fitness, and its first descriptors. Randomness depends on the seed and the evaluations
-    spent alone, so a resumed search repeats an unbroken one.
+    A contender keeps its lowest fitness, and the descriptors of the task's describing condition. Randomness depends on
+    the seed and the evaluations spent alone, so a resumed search repeats an unbroken one.
     """
     challenges = spent.challenges
     for done in range(spent.evaluations, evaluations, batch_size):
@@ -49,9 +49,10 @@ def offer(algorithm: Algorithm, task: Task, genomes: Genomes, seeds: Indices) ->
         if (passed := int(faced[contenders].min())) == task.challenges:
             break
         due = contenders[faced[contenders] == passed]
-        scores.fitness[due] = np.minimum(
-            scores.fitness[due], task.evaluate(genomes[due], seeds[due], passed + 1).fitness
-        )
+        found = task.evaluate(genomes[due], seeds[due], passed + 1)
+        scores.fitness[due] = np.minimum(scores.fitness[due], found.fitness)
+        if passed + 1 == task.describing:
+            scores.descriptors[due] = found.descriptors  # It may now contend for another cell.
         faced[due] += 1
     algorithm.tell(genomes, scores)
     return int(faced.sum())
@@ -59,8 +60,9 @@ def offer(algorithm: Algorithm, task: Task, genomes: Genomes, seeds: Indices) ->
 
 def challenged(task: Task, genomes: Genomes, seeds: Indices) -> Scores:
     """As if every genome were a contender."""
-    first, *others = (task.evaluate(genomes, seeds, condition) for condition in range(task.challenges + 1))
-    return first._replace(fitness=np.min([scores.fitness for scores in (first, *others)], axis=0))
+    each = [task.evaluate(genomes, seeds, condition) for condition in range(task.challenges + 1)]
+    lowest = np.min([scores.fitness for scores in each], axis=0)
+    return each[0]._replace(fitness=lowest, descriptors=each[task.describing].descriptors)
 
 
 def warm_up(task: Task, space: Space, workers: int = 1) -> None:

@@ -28,6 +28,11 @@ class Challenge(Settings):
     bumps: float = Field(0.0, ge=0, le=0.1)  # Flat ground gets bumps this high, and rough ground new ones.
     damage: Damage = ()  # With any, a gait need not do as well. It must only stay within LAME_TILT of level.
 
+    @property
+    def is_faithful(self) -> bool:
+        """Whether a gait moves much as it does in the world itself."""
+        return not self.damage and not self.bumps and abs(self.friction - 1) < 1 / 3
+
     def applied(self, engine: Engine) -> Engine:
         world = engine.worlds[0].with_grip(self.friction)
         if self.bumps and isinstance(world.terrain, Flat):
@@ -72,6 +77,9 @@ class Locomotion:
     ) -> None:
         self.engines = [engine, *(each.applied(engine) if isinstance(each, Challenge) else each for each in challenges)]
         self.lame = {n for n, each in enumerate(challenges, 1) if isinstance(each, Challenge) and each.damage}
+        # A coarse step blurs descriptors, and a search would fill its rarest cells with the blur.
+        faithful = [n for n, each in enumerate(challenges, 1) if isinstance(each, Challenge) and each.is_faithful]
+        self.describing = max([0, *faithful], key=lambda n: self.engines[n].rate)
         self.brain, self.episode, self.joints = brain, episode, joints
         self.fitness, self.descriptor, self.extra, self.strict = fitness, descriptor, extra, strict
 

@@ -29,6 +29,7 @@ class SharedTask:
         self, task: Task, grain: Grain, workers: Callable[[], int], spread: Callable[..., Iterator[Scores]]
     ) -> None:
         self.challenges, self.grain, self.workers, self.spread = task.challenges, grain, workers, spread
+        self.describing = task.describing
 
     def evaluate(self, genomes: Genomes, seeds: Indices, condition: int = 0) -> Scores:
         """In chunks of whole blocks, as many for one worker as for another."""

@@ -35,7 +35,7 @@ FOR_VECTORS = {"cma-me", "cma-mae", "sail", "es", "cma-es"}
 class Hill:
     """Its peak is 1. A corner of it is void, and the challenge finds out the cheats in another."""
 
-    challenges = 1
+    challenges, describing = 1, 0
 
     def __init__(self, space):
         self.space = space

@@ -9,7 +9,7 @@ from evorobo.search.populations import Member, Niches, ProtectedYoung
 class Hill:
     """Its top is at 0.8. The challenge halves each score, and voids those whose first gene is above `cliff`."""
 
-    challenges = 1
+    challenges, describing = 1, 0
 
     def __init__(self, cliff=1.0):
         self.cliff, self.episodes = cliff, [0, 0]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from evorobo.search import Arena, MapElitesRecipe, Scores, Spent, Vectors, generations, variation
+from evorobo.search.loop import challenged
 
 GAITS = {"bins": 8, "fast_parents": 0.3, "fresh_parents": 0.4, "variation": "mixed", "first_elites": 50}
 
@@ -9,7 +10,7 @@ GAITS = {"bins": 8, "fast_parents": 0.3, "fresh_parents": 0.4, "variation": "mix
 class Bowl:
     """The first two genes are the descriptors. The best fitness in every cell is 1, with the other genes at 0.7."""
 
-    challenges = 0
+    challenges = describing = 0
 
     def evaluate(self, genomes, seeds, condition=0):
         return Scores(1 - np.linalg.norm(genomes[:, 2:] - 0.7, axis=1), genomes[:, :2])
@@ -53,6 +54,23 @@ def test_a_contender_keeps_its_lowest_fitness_and_first_descriptors():
     np.testing.assert_allclose(fitness, Bowl().evaluate(genomes, None).fitness - 0.1, atol=1e-6)
     np.testing.assert_array_equal(descriptors, genomes[:, :2])
     assert 0 < spent.challenges < 3000
+
+
+class Blurred(Bowl):
+    """Its first episode puts every genome in the wrong place, and its last challenge in no place."""
+
+    challenges, describing = 2, 1
+
+    def evaluate(self, genomes, seeds, condition=0):
+        fitness, descriptors, _ = super().evaluate(genomes, seeds)
+        return Scores(fitness - 0.1 * condition, (descriptors**2, descriptors.copy(), 0 * descriptors)[condition])
+
+
+def test_a_contender_keeps_the_descriptors_of_the_describing_challenge():
+    genomes, fitness, descriptors = search(Blurred(), 3000)[0].archive.elites()
+    np.testing.assert_array_equal(descriptors, genomes[:, :2])
+    np.testing.assert_allclose(fitness, Bowl().evaluate(genomes, None).fitness - 0.2, atol=1e-6)
+    np.testing.assert_array_equal(challenged(Blurred(), genomes, None).descriptors, descriptors)
 
 
 def test_a_restored_search_goes_on_exactly():

@@ -6,7 +6,7 @@ from evorobo.search.record import Recorded
 class Lucky:
     """Every first episode scores up to 2, and its challenge half of that."""
 
-    challenges = 1
+    challenges, describing = 1, 0
 
     def evaluate(self, genomes, seeds, condition=0):
         return Scores((1 + genomes[:, 0]) / (1 + condition), genomes[:, 1:])

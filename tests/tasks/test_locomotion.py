@@ -56,6 +56,21 @@ def test_a_challenge_changes_friction_and_step(hexapod):
     )
 
 
+@pytest.mark.parametrize(
+    ("challenges", "describing"),
+    [
+        ([], 0),
+        ([{"rate": 120}, {"rate": 180}], 0),
+        ([{"rate": 480, "friction": 0.8}, {"rate": 360}], 1),
+        ([{"rate": 360}, {"rate": 960, "friction": 0.3}, {"rate": 960, "bumps": 0.01}], 1),
+        ([{"rate": 960, "damage": ["lose:0"]}], 0),
+    ],
+)
+def test_descriptors_come_from_the_finest_episode_in_a_like_world(hexapod, challenges, describing):
+    task = Locomotion(LaneEngine(hexapod), PeriodicGait(hexapod), challenges=list(map(Challenge.parse, challenges)))
+    assert task.describing == describing
+
+
 def test_legs_that_bend_in_one_plane_get_harder_challenges():
     finest = {name: usual_challenges(load_robot(name))[-1].rate for name in ("hexapod", "snake", "quadruped", "biped")}
     assert finest == {"hexapod": 360, "snake": 360, "quadruped": 960, "biped": 960}

@@ -50,7 +50,7 @@ def columns(net: Net, genomes: Genomes) -> tuple[Array, Array, Array]:
 
 
 class BenchmarkTask:
-    challenges = 0
+    challenges = describing = 0
 
     def __init__(self, outcomes: Callable[[Genomes], Outcomes], extra: str | None = None) -> None:
         self.outcomes, self.extra = outcomes, extra
@@ -64,7 +64,7 @@ class BenchmarkTask:
 class Noisy:
     """Wraps whole batches, so that the noise does not depend on how workers share them."""
 
-    challenges = 0
+    challenges = describing = 0
 
     def __init__(self, task: Task, benchmark: Benchmark) -> None:
         self.task, self.benchmark = task, benchmark
