@@ -7,12 +7,14 @@ import numpy as np
 from pydantic import Field
 
 from evorobo.jobs.base import Job
-from evorobo.jobs.confirmation import Confirmation, real_distances
+from evorobo.jobs.confirmation import Confirmation, real_scores
 from evorobo.jobs.repertoire import RepertoireJob
 from evorobo.jobs.runner import Runner
 from evorobo.physics import BulletEngine
-from evorobo.robot import Flat, Rough, World, load_robot
+from evorobo.robot import Array, Flat, Rough, World, load_robot
 from evorobo.robot.random_bodies import random_body
+from evorobo.search import Grid
+from evorobo.search.placement import Placement, placement
 from evorobo.settings import Count
 from evorobo.store import Files, RunFolder, Summary
 from evorobo.tasks import Challenge
@@ -49,6 +51,7 @@ class AgreementJob(Job):
             {"robot": robot, "ground": world.terrain.kind}
             | _agreement(group, "stored_m", "pybullet_m", "")
             | _agreement(group, "pybullet_m", "half_step_m", "self_")
+            | _placements(group)
             for (robot, world), group in groups.items()
         ]
         return {"agreement": rows}
@@ -70,11 +73,25 @@ class AgreementJob(Job):
         return [
             {"robot": robot.name, "ground": world.terrain.kind, "seed": seed, "sample": sample}
             | {"stored_m": float(elites.fitness[gait])}
-            | {"pybullet_m": float(real_distances(usual, elites.genomes[[gait]])[0])}
-            | {"half_step_m": float(real_distances(finer, elites.genomes[[gait]])[0])}
+            | {"pybullet_m": float(real.fitness[0]), "half_step_m": float(again.fitness[0])}
+            | _placement(elites.descriptors[[gait]], real.descriptors, job.grid(robot), "")
+            | _placement(real.descriptors, again.descriptors, job.grid(robot), "self_")
             for sample, gaits in self.confirm.samples(elites, seed).items()
             for gait in gaits
+            for real, again in [[real_scores(task, elites.genomes[[gait]]) for task in (usual, finer)]]
         ]
+
+
+def _placement(claimed: Array, found: Array, grid: Grid, prefix: str) -> Summary:
+    return {prefix + name: value for name, value in placement(claimed, found, grid)._asdict().items()}
+
+
+def _placements(searches: list[list[Summary]]) -> Summary:
+    """Means over the random elites."""
+    gaits = [gait for gaits in searches for gait in gaits if gait["sample"] == "random"]
+    keys = [prefix + name for prefix in ("", "self_") for name in Placement._fields]
+    known = {key: [gait[key] for gait in gaits if gait.get(key) is not None] for key in keys}
+    return {key: float(np.mean(values)) if values else None for key, values in known.items()}
 
 
 def _agreement(searches: list[list[Summary]], claimed: str, found: str, prefix: str) -> Summary:

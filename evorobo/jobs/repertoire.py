@@ -153,7 +153,8 @@ class RepertoireJob(Job):
         if len(elites.fitness) and elites.fitness[0] < STILL * robot.size and self.descriptor != "position":
             advice = "If the robot moves some other way, give --descriptor position."
             logging.getLogger("evorobo").warning("No gait gets anywhere along x. %s", advice)
-        confirmed = self.confirm.run(elites, self.task(Reference(robot, self.world)), self.seed, folder, runner)
+        reference = self.task(Reference(robot, self.world))
+        confirmed = self.confirm.run(elites, self.grid(robot), reference, self.seed, folder, runner)
         shares = [confirmed[key] for key in ("kept", "kept_best") if confirmed.get(key) is not None]
         if (kept := min(shares, default=1)) < POOR:
             advice = "Trust only confirmed distances; more evaluations or finer challenges may help."

@@ -13,6 +13,7 @@ from evorobo.jobs.repertoire import RepertoireJob
 from evorobo.physics import LaneEngine
 from evorobo.robot import load_robot
 from evorobo.search import Grid
+from evorobo.store import RunFolder
 from evorobo.tasks import distance, duty
 
 QUICK = {"progress": False, "confirm": {"random": 2, "best": 1}}
@@ -34,9 +35,44 @@ def test_the_summary_describes_the_stored_gaits(small_run, hexapod):
     assert set(small_run.figures) == {"confirmation", "footfalls", "map", "progress"}
 
     rollout = LaneEngine(hexapod, rate=120).run(PeriodicGait(hexapod), small_run.genomes[:50])
-    np.testing.assert_array_equal(duty(rollout), small_run.descriptors[:50])
     assert (distance(rollout) >= distances[:50]).all()
     assert (distance(rollout) > distances[:50]).any()
+
+
+def test_stored_duty_is_pybullets(small_run):
+    sample = np.random.default_rng(0).permutation(len(small_run.genomes))[:24]
+    real = duty(evorobo.simulate(gait=small_run.genomes[sample], engine="bullet", workers=1))
+    errors = small_run.descriptors[sample] - real
+    assert abs(errors.mean()) < 0.015
+    assert np.median(np.abs(errors)) < 0.025
+
+
+def test_confirmation_checks_descriptors(small_run):
+    rows = [row for row in RunFolder(small_run.folder).read_table("confirmation.csv") if row["sample"] == "random"]
+    gaits, grid = [row["gait"] for row in rows], Grid(6, 5)
+    stored, real = (
+        np.array([[row[f"{source}_descriptor_{leg}"] for leg in range(6)] for row in rows], float)
+        for source in ("stored", "pybullet")
+    )
+    sound = np.isfinite(real).all(axis=1)
+    again = duty(evorobo.simulate(gait=small_run.genomes[gaits], engine="bullet", workers=1))
+    np.testing.assert_allclose(stored, small_run.descriptors[gaits], atol=1e-6)
+    np.testing.assert_allclose(real[sound], again[sound], atol=1e-6)
+    same = sound & (grid.cells(small_run.descriptors[gaits]) == grid.cells(again))
+    assert [row["in_cell"] for row in rows] == same.tolist()
+    assert small_run.summary["in_cell"] == same.mean()
+    assert small_run.summary["descriptor_bias"] == pytest.approx((stored - real)[sound].mean(), abs=1e-6)
+    assert small_run.summary["descriptor_error"] == pytest.approx(np.abs(stored - real)[sound].mean(), abs=1e-6)
+
+
+@pytest.mark.parametrize(("claimed", "in_cell"), [(1.0, 1), (0.25, 0)])
+def test_a_map_that_misplaces_its_gaits_is_told(tmp_path, caplog, claimed, in_cell):
+    source = tmp_path / "still.dat"
+    np.savetxt(source, [[*[claimed] * 6, 0, *[0] * 36]] * 10)  # These gaits stand still, with every foot down.
+    settings = {"kind": "import", "source": str(source), "layout": "ite", "episode": {"seconds": 0.2}}
+    summary = evorobo.run(settings, out=tmp_path / "run", workers=1, progress=False).summary
+    assert (summary["in_cell"], summary["descriptor_bias"]) == (in_cell, claimed - 1)
+    assert ("stored cell" in caplog.text) == (not in_cell)
 
 
 @pytest.mark.parametrize(
