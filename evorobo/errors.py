@@ -1,6 +1,7 @@
 """The one error that users are meant to see."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -13,6 +14,21 @@ class InputError(ValueError):
 class WorkerDiedError(InputError):
     def __str__(self) -> str:
         return "a worker died again and again on the same work; is memory short?"
+
+
+class NoSchedulerError(InputError):
+    """No work can go on, so it stops a whole study."""
+
+
+@contextmanager
+def naming_files() -> Iterator[None]:
+    """A file that the system refuses, for its permissions or its name, is the user's to mend."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename is None:
+            raise
+        raise InputError(f"cannot use {error.filename!s:.500}: {error.strerror}") from error
 
 
 def unknown(what: str, name: object, valid: Iterable[object]) -> InputError:

@@ -1,8 +1,5 @@
 """Reads TOML files into checked, immutable settings, with errors that name the key and its valid values."""
 
-import re
-import tomllib
-import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -10,6 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from evorobo.errors import InputError, unknown
+from evorobo.parsing import parse_toml
 
 MAX_BYTES, MAX_TOML_BYTES = 250_000_000, 20_000_000
 
@@ -26,20 +24,7 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path, MAX_TOML_BYTES)
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is damaged, or not valid TOML: {error}{_lookalike(text, str(error))}") from None
-
-
-def _lookalike(text: str, error: str) -> str:
-    """Web pages and word processors put in spaces, quotes and dashes that only look like TOML's."""
-    place = re.search(r"line (\d+), column (\d+)", error)
-    found = place and text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
-    if not found or found.isascii():
-        return ""
-    return f"; there it has the character {unicodedata.name(found, repr(found))}, so type a plain one in its place"
+    return parse_toml(read_text(path, MAX_TOML_BYTES), path)
 
 
 def _scientific(value: object) -> object:

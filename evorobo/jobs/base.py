@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from pydantic import Field
 
-from evorobo.jobs.experiment_file import Values
+from evorobo.errors import InputError
+from evorobo.jobs.experiment_file import UNSTORABLE, Values
 from evorobo.jobs.results import Result
 from evorobo.settings import Count, Settings
 from evorobo.store import Files, RunFolder, Summary
@@ -43,7 +44,10 @@ class Job(Settings):
 
     @property
     def values(self) -> Values:
-        return self.model_dump(mode="json", exclude_none=True)
+        try:
+            return self.model_dump(mode="json", exclude_none=True)
+        except ValueError as error:  # Only the options of a user's class can be of any type.
+            raise InputError(f"{UNSTORABLE}: {error}") from None
 
     def replicates(self) -> list[Replicate]:
         """None, unless it is a study."""

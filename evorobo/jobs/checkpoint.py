@@ -9,6 +9,7 @@ import numpy as np
 from evorobo.errors import InputError
 from evorobo.jobs import stopping
 from evorobo.jobs.results import METRICS
+from evorobo.parsing import parse_json
 from evorobo.search import Algorithm, Spent
 from evorobo.store import RunFolder, Summary
 
@@ -27,7 +28,7 @@ class Checkpoint:
         if folder.has(CHECKPOINT):
             arrays = folder.read_arrays(CHECKPOINT)
             try:
-                self.metrics = json.loads(arrays.pop("metrics").tobytes())
+                self.metrics = _metrics(arrays.pop("metrics"), folder)
                 algorithm.restore(arrays)
             except (KeyError, IndexError, ValueError) as error:
                 raise InputError(f"{folder.path / CHECKPOINT} is damaged, or belongs to another experiment") from error
@@ -60,8 +61,10 @@ class Checkpoint:
         self.saved_at = time.monotonic()
 
 
+def _metrics(stored: np.ndarray, folder: RunFolder) -> list[Summary]:
+    return list(parse_json(stored.tobytes().decode(errors="replace"), folder.path / CHECKPOINT))
+
+
 def evaluations_spent(folder: RunFolder) -> int:
-    metrics = (
-        json.loads(folder.read_arrays(CHECKPOINT, ["metrics"])["metrics"].tobytes()) if folder.has(CHECKPOINT) else []
-    )
+    metrics = _metrics(folder.read_arrays(CHECKPOINT, ["metrics"])["metrics"], folder) if folder.has(CHECKPOINT) else []
     return int(metrics[-1]["evaluations"]) if metrics else 0

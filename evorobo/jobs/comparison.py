@@ -21,7 +21,7 @@ from evorobo.robot.files import read_robot
 from evorobo.settings import read_text
 from evorobo.store import Files
 
-MAX_REPLICATES = 100_000
+MAX_REPLICATES, MAX_VARIANTS = 100_000, 10_000  # Each variant is checked, and spelt out in the run's file.
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_.-]*$", max_length=120)]
 
 
@@ -66,9 +66,10 @@ class ComparisonJob(Job):
         if self.choices and (self.base or self.sweep):
             raise InputError("a run's own file has its variants spelt out; change base or sweep in the original file")
         swept = dict(_flattened(self.sweep))
-        sizes = [self.seeds, len(self.variants) or 1, *map(len, swept.values())]
-        if not (self.variants or swept) or math.prod(sizes) > MAX_REPLICATES:
-            raise InputError(f"a comparison needs variants or a sweep, and can make up to {MAX_REPLICATES:,} runs")
+        variants = math.prod([len(self.variants) or 1, *map(len, swept.values())])
+        if not (self.variants or swept) or variants > MAX_VARIANTS or variants * self.seeds > MAX_REPLICATES:
+            limits = f"{MAX_VARIANTS:,} variants and {MAX_REPLICATES:,} runs"
+            raise InputError(f"a comparison needs variants or a sweep, and can make up to {limits}")
         for name, changes in (self.variants or {"": {}}).items():
             for values in itertools.product(*swept.values()):
                 variant, choices = merged(self.base, changes), list(self.choices.get(name, [name] * bool(name)))

@@ -1,7 +1,6 @@
 """Experiment files, and the `KEY=VALUE` changes that can be made to them."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterable
 from importlib.metadata import version
 from importlib.util import find_spec
@@ -12,6 +11,7 @@ import tomli_w
 
 from evorobo.errors import InputError
 from evorobo.jobs.upgrade import upgraded
+from evorobo.parsing import check_nested, parse_toml
 from evorobo.settings import read_toml
 from evorobo.shipped import repertoires, shipped
 from evorobo.store import EXPERIMENT, SUMMARY
@@ -21,14 +21,17 @@ FORMAT = 1
 PACKAGES = "evorobo", "numpy", "numba", "pybullet", "scipy"
 PATH_KEYS = "robot", "run", "start", "modules", "servos", "source"
 CODE = re.compile(r".*\.py:\w+")  # How a file names a function or a class of the user's.
+UNSTORABLE = "a run stores its settings, so each must be a plain number, a string, a list or a dictionary"
 
 Values = dict[str, Any]
 
 
 def experiment_text(values: Values) -> str:
-    return tomli_w.dumps(
-        {"format": FORMAT} | values | {"versions": {name: version(name) for name in PACKAGES if find_spec(name)}}
-    )
+    versions = {name: version(name) for name in PACKAGES if find_spec(name)}
+    try:
+        return tomli_w.dumps({"format": FORMAT} | values | {"versions": versions})
+    except TypeError as error:
+        raise InputError(f"{UNSTORABLE}: {error}") from None
 
 
 def read_experiment(path: Path) -> Values:
@@ -133,8 +136,8 @@ def parse_changes(assignments: Iterable[str]) -> Values:
         if not (path and equals):
             raise InputError(f"cannot read --set {assignment!r}; write KEY=VALUE, such as world.friction=0.5")
         try:
-            value = tomllib.loads(f"value = {text}")["value"]
-        except tomllib.TOMLDecodeError:
+            value = parse_toml(f"value = {text}", "--set")["value"]
+        except InputError:
             value = text
         *tables, key = path.split(".")
         table = changes
@@ -145,4 +148,5 @@ def parse_changes(assignments: Iterable[str]) -> Values:
             if not isinstance(table, dict):
                 raise InputError(f"--set {assignment!r}: {name} was already set to {table!r}")
         table[key] = value
+    check_nested(changes, "--set")
     return changes

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import logging
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -85,13 +85,14 @@ class Runner:
     def start(self, job: Job, out: str | Path | None) -> tuple[Job, RunFolder]:
         """Makes the run folder, unless the input is bad. One that holds the same experiment is taken up again."""
         job, files = job.gather(self)
+        experiment_text(job.values)  # Refuses what cannot be stored.
         if self.shard and not (job.replicates() and out):
             raise InputError("a shard is part of a study with several seeds or variants, and all must name one out")
         with self.team():  # A scheduler that cannot be reached is bad input too.
             folder = RunFolder.create(out, job.kind)
         with folder.locked(waiting=bool(self.shard)):
             if folder.has(EXPERIMENT):
-                _take_up(job, files, folder)
+                _take_up(job, files, folder, self)
             else:
                 _store(job, files, folder)
                 if made_with := fingerprints(self.user_code):
@@ -125,18 +126,27 @@ def _store(job: Job, files: Files, folder: RunFolder) -> None:
         folder.write(name, content)
 
 
-def _take_up(job: Job, files: Files, folder: RunFolder) -> None:
+def _take_up(job: Job, files: Files, folder: RunFolder, runner: Runner) -> None:
     values, wanted = read_stored(folder.path), _as_stored(job, folder)
-    stored = job.parse(values) if values.get("kind") == job.kind else None
-    has_other_files = any(folder.has(name) and (folder.path / name).read_bytes() != files[name] for name in files)
-    if stored is None or has_other_files or not wanted.goes_on_from(stored):
-        raise InputError(
-            f"{folder.path} already exists with another experiment, and nothing is overwritten; "
-            f"name a new folder, or go on with: evorobo resume {folder.path}"
-        )
-    if wanted != stored:
-        folder.remove(SUMMARY)
-        _store(job, files, folder)
+    if values.get("kind") == job.kind:
+        for stored, inputs in _spellings(job.parse(values), files, folder, runner):
+            if wanted.goes_on_from(stored) and all(inputs.get(name, new) == new for name, new in files.items()):
+                if wanted != stored:
+                    folder.remove(SUMMARY)
+                    _store(job, files, folder)
+                return
+    raise InputError(
+        f"{folder.path} already exists with another experiment, and nothing is overwritten; "
+        f"name a new folder, or go on with: evorobo resume {folder.path}"
+    )
+
+
+def _spellings(stored: Job, names: Iterable[str], folder: RunFolder, runner: Runner) -> Iterator[tuple[Job, Files]]:
+    """An experiment and its input files as they were stored, and then as this release would store them."""
+    yield stored, {name: (folder.path / name).read_bytes() for name in names if folder.has(name)}
+    with suppress(InputError):  # Such as that it has other code of the user's.
+        today, inputs = stored.gather(runner)
+        yield _as_stored(today, folder), inputs
 
 
 def _as_stored(job: Job, folder: RunFolder) -> Job:

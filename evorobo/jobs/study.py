@@ -9,10 +9,11 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from evorobo.errors import InputError, WorkerDiedError
+from evorobo.errors import InputError, NoSchedulerError, WorkerDiedError
 from evorobo.jobs.base import Job, Replicate
 from evorobo.jobs.cluster import Cluster
 from evorobo.jobs.experiment_file import read_stored
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from evorobo.jobs.runner import Runner
 
 ERROR = "error.txt"
+AHEAD = 64  # For each worker, so many runs get their folders at a time.
 Run = tuple[Job, RunFolder]
 
 
@@ -55,7 +57,7 @@ class Study:
         for each in undone:
             self._of(each).remove(ERROR)
         for stage in ([each for each in undone if bool(each.after) == is_second] for is_second in (False, True)):
-            self._side_by_side([run for each in stage if (run := self._prepared(each))])
+            self._side_by_side(stage)
 
     def _prepared(self, replicate: Replicate) -> Run | None:
         job = replicate.job
@@ -70,19 +72,19 @@ class Study:
             _fail(self._of(replicate), error)
             return None
 
-    def _side_by_side(self, runs: list[Run]) -> None:
+    def _side_by_side(self, replicates: list[Replicate]) -> None:
         """With fewer runs than workers, each run in turn has them all. So has a real robot, as there is only one."""
+        runs, count = filter(None, map(self._prepared, replicates)), len(replicates)
         with self.runner.team() as team:
-            if 1 < team.size <= len(runs) and not any(getattr(job, "is_real", False) for job, _ in runs):
+            if 1 < team.size <= count and not any(getattr(each.job, "is_real", False) for each in replicates):
                 alone = replace(self.runner, workers=1, shows_progress=False, scheduler=None)
-                ends = _on_cluster(team, alone, runs) if isinstance(team, Cluster) else _in_processes(team, alone, runs)
-                with self.runner.progress("Replicates", len(runs)) as advance:
-                    for done, _ in enumerate(ends, 1):
+                with self.runner.progress("Replicates", count) as advance:
+                    for done, _ in enumerate(_in_turns(team, alone, runs), 1):
                         advance(done, "")
                 return
         for number, (job, folder) in enumerate(runs, 1):
             if self.runner.shows_progress:
-                print(f"Run {number} of {len(runs)}: {folder.path}", file=sys.stderr)
+                print(f"Run {number} of {count}: {folder.path}", file=sys.stderr)
             _attempt(self.runner, type(job), folder)
 
     def _report(self) -> Summary:
@@ -95,6 +97,11 @@ class Study:
         if not finished:
             raise InputError(f"every run of {self.folder.path} failed; the first with: {failed[0]['error']}")
         return report(self.job, list(finished.values()), self.folder) | ({"failed": failed} if failed else {})
+
+
+def _in_turns(team: Team, runner: Runner, runs: Iterator[Run]) -> Iterator[None]:
+    while turn := list(islice(runs, AHEAD * team.size)):
+        yield from _on_cluster(team, runner, turn) if isinstance(team, Cluster) else _in_processes(team, runner, turn)
 
 
 def _on_cluster(cluster: Cluster, runner: Runner, runs: list[Run]) -> Iterator[None]:
@@ -133,6 +140,8 @@ def _fail(folder: RunFolder, cause: object) -> None:
 def _attempt(runner: Runner, kind: type[Job], folder: RunFolder) -> None:
     try:
         runner.finish(kind.parse(read_stored(folder.path)), folder)
+    except NoSchedulerError:
+        raise
     except Exception as error:
         cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         _fail(folder, f"{cause}\n\n{traceback.format_exc()}")

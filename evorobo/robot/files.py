@@ -1,13 +1,14 @@
 """A robot on disk: a URDF with its meshes, and beside it a TOML file of notes. What neither says is worked out."""
 
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from evorobo.errors import InputError, choose
+from evorobo.errors import InputError, choose, naming_files
 from evorobo.robot import anatomy, repair, stance
 from evorobo.robot.geometry import Mesh
 from evorobo.robot.meshes import mesh_file
@@ -38,7 +39,10 @@ def load_robot(name: str | Path) -> Robot:
     return robot
 
 
+@naming_files()
 def read_robot(name: str | Path) -> Reading:
+    if not isinstance(name, str | os.PathLike):
+        raise InputError(f"a robot is given by its name or its path, got {name!r:.200}")
     of_run = Path(name, ROBOT)
     path = locate("robot", of_run if name not in shipped("robots", ".urdf") and of_run.exists() else name, ".urdf")
     notes_path = path.with_suffix(".toml")

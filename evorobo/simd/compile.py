@@ -1,7 +1,9 @@
 """Turns lane arithmetic and the loops around it into cached machine code."""
 
 import hashlib
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast, get_type_hints
@@ -81,11 +83,29 @@ class _SourcesCache(FunctionCache):  # type: ignore[misc]
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         return super()._index_key(signature, codegen), _fingerprint()
 
+    @contextmanager
+    def _guard_against_spurious_io_errors(self) -> Iterator[None]:
+        """Numba reads and writes within this. A full disk, or another user's files, cost only a compilation."""
+        try:
+            yield
+        except OSError:
+            _warn_of_no_cache()
+
+
+@cache
+def _warn_of_no_cache() -> None:
+    logging.getLogger("evorobo").warning(
+        "Compiled code cannot be kept, so each start compiles anew. Set NUMBA_CACHE_DIR to a folder that you can write."
+    )
+
 
 def cached_kernel(function: F) -> F:
     """Compiled on its first call, for this processor, and kept on disk."""
     dispatcher = njit(**OPTIONS)(function)
-    dispatcher._cache = _SourcesCache(function)
+    try:
+        dispatcher._cache = _SourcesCache(function)
+    except RuntimeError:  # Numba found no folder that it may write to.
+        _warn_of_no_cache()
     return cast(F, dispatcher)
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, get_args
 from evorobo.encodings.creature import Genome
 from evorobo.encodings.morphology import Trait
 from evorobo.errors import InputError
+from evorobo.parsing import parse_json
 
 CREATURES = "creatures.sqlite"
 TRAITS: tuple[Trait, ...] = get_args(Trait)
@@ -93,7 +94,7 @@ class CreatureBook:
             (row,) = self.query("SELECT MAX(number) AS last FROM creatures")
             raise InputError(f"no creature {number}; choose from 0 to {row['last']}")
         row = rows[0]
-        genomes = {key: Genome.from_json(json.loads(row.pop(key)), self.path) for key in GENOMES}
+        genomes = {key: Genome.from_json(parse_json(row.pop(key), self.path), self.path) for key in GENOMES}
         traits = {name: row.pop(name) for name in TRAITS}
         return Creature(**row, traits=traits, genome=genomes["genome"], learned=genomes["learned"])
 

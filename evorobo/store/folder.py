@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from numpy.typing import ArrayLike, NDArray
 
 from evorobo.errors import InputError
+from evorobo.parsing import parse_json
 from evorobo.settings import read_text
 from evorobo.shipped import repertoires
 from evorobo.store.tables import csv_file, csv_rows
@@ -138,10 +139,7 @@ class RunFolder:
         self.write(name, (json.dumps(value, indent=2, allow_nan=False) + "\n").encode())
 
     def read_json(self, name: str) -> Any:
-        try:
-            return json.loads(read_text(self.path / name))
-        except json.JSONDecodeError as error:
-            raise InputError(f"{self.path / name} is damaged, or not valid JSON: {error}") from None
+        return parse_json(read_text(self.path / name), self.path / name)
 
     def write_table(self, name: str, rows: Sequence[Mapping[str, object]]) -> None:
         columns = list(dict.fromkeys(column for row in rows for column in row))

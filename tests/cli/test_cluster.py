@@ -94,3 +94,32 @@ def test_a_worker_killed_halfway_changes_nothing(cluster, launch, small_run, tmp
     (tmp_path / "halfway").unlink()
     assert json.loads(run.communicate()[0]) | {"search_seconds": 0} == small_run.summary | {"search_seconds": 0}
     np.testing.assert_array_equal(np.load(tmp_path / "out/repertoire.npz")["genomes"], small_run.genomes)
+
+
+@pytest.mark.parametrize("seeds", [1, 3])
+def test_a_lost_scheduler_gets_a_message_and_the_run_goes_on_without_it(call, summary_of, tmp_path, monkeypatch, seeds):
+    from distributed import Client
+
+    command = sys.executable, "-m", "dask", "scheduler", "--host", "127.0.0.1", "--port", "0", "--no-dashboard"
+    places = "--dashboard-address", "127.0.0.1:0", "--scheduler-file", "it.json"
+    scheduler, submit = subprocess.Popen([*command, *places], cwd=tmp_path, stderr=subprocess.DEVNULL), Client.map
+
+    def submit_and_kill(*arguments, **options):
+        futures = submit(*arguments, **options)
+        scheduler.kill()
+        return futures
+
+    monkeypatch.setattr(Client, "map", submit_and_kill)
+    monkeypatch.setattr("evorobo.jobs.cluster.PATIENCE", 2)
+    monkeypatch.setattr(Cluster, "size", 2)  # So that three seeds go side by side, though no worker ever comes.
+    try:
+        with Client(scheduler_file=str(tmp_path / "it.json"), timeout=100) as client:
+            address = client.scheduler.address
+        settings = "--evaluations", 256, "--set", "pictures=false", "--set", f"seeds={seeds}"
+        code, _, error = call("solve", "arm", *settings, "--out", "run", "--scheduler", address)
+    finally:
+        scheduler.kill()
+        scheduler.wait()
+    assert (code, "Traceback" in error) == (2, False)
+    assert f"lost the Dask scheduler at {address}" in error
+    assert "failed" not in summary_of("resume", "run", "--workers", 1)

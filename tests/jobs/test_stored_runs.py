@@ -6,6 +6,7 @@ They are read here with NumPy, SQLite and the like, so that what is expected nev
 import csv
 import io
 import json
+import re
 import shutil
 import sqlite3
 import tarfile
@@ -163,6 +164,21 @@ def test_a_stored_search_is_extended(stored, name, total):
     before = history(stored / name)
     assert evorobo.resume(stored / name, evaluations=total, **QUIET).summary["evaluations"] == total
     assert history(stored / name)[: len(before)] == before
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in STORED.iterdir()))
+def test_a_stored_experiment_is_the_same_experiment_to_its_own_folder(stored, name):
+    again = evorobo.run(stored / name / "experiment.toml", out=stored / name, **QUIET)
+    assert again.summary == json.loads((STORED / name / "summary.json").read_text())
+
+
+def test_a_stored_run_refuses_the_same_settings_on_another_robot(stored):
+    heavier = stored / "recovery/repertoire/robot.urdf"
+    heavier.write_text(
+        re.sub(r'<mass value="([^"]+)', lambda m: f'<mass value="{float(m[1]) * 1.01}', heavier.read_text())
+    )
+    with pytest.raises(evorobo.InputError, match="another experiment"):
+        evorobo.run(stored / "repertoire/experiment.toml", out=stored / "repertoire", robot=heavier, **QUIET)
 
 
 def test_a_stored_mesh_keeps_its_shape(stored):

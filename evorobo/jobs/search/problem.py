@@ -17,6 +17,7 @@ from evorobo.jobs.search.parts import options, settings_of, spelt_out
 from evorobo.jobs.search.walking import WALKING, Walker, Walking
 from evorobo.jobs.user_code import UserFunction
 from evorobo.physics import ENGINES
+from evorobo.physics.checks import as_numbers, is_whole
 from evorobo.search import Arena, Genomes, Scores, Task, Vectors
 from evorobo.search.loop import challenged
 from evorobo.settings import Count, Settings
@@ -60,7 +61,10 @@ class Problem:
 
     def evaluate(self, genomes: Genomes, seed: int = 0) -> Scores:
         """Each genome has its lowest fitness in all the challenges, which is NaN if it is void."""
-        genomes = np.atleast_2d(np.asarray(genomes, float))
+        rows, shape = np.atleast_2d(as_numbers("genomes", genomes)), (None, self.arena.space.genes)
+        genomes = as_numbers("genomes", rows, "genomes, genes", shape).astype(float)
+        if not (len(genomes) and is_whole(seed)):
+            raise InputError(f"give one genome or more, and a whole seed from 0 up; got {len(genomes)} and {seed!r}")
         seeds = np.random.default_rng(seed).integers(2**63, size=len(genomes))
         with self.shared(Runner(1, False)) as task:
             return challenged(task, genomes, seeds)
