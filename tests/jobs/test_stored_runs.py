@@ -150,13 +150,15 @@ def test_each_stored_run_is_reported_on_and_left_as_it_was(stored, tmp_path, nam
 
 @pytest.mark.parametrize(
     ("name", "keys"),
-    [("study", ["figures"]), ("search", ["elites", "evaluations"]), ("by-hand", ["trials", "genome"])],
+    [("study", ["seeds"]), ("search", ["elites", "evaluations"]), ("by-hand", ["trials", "genome"])],
 )
 def test_a_stored_run_that_lost_its_summary_finishes_again_with_the_same_figures(stored, name, keys):
     old = json.loads((STORED / name / "summary.json").read_text())
     (stored / name / "summary.json").unlink()
     new = evorobo.resume(stored / name, **QUIET).summary
     assert [new[key] for key in keys] == [old[key] for key in keys]
+    for figure, spread in old.get("figures", {}).items():  # Two seeds could not support the stored intervals.
+        assert new["figures"][figure] == spread | {"low": None, "high": None, "seeds_needed": 6}
 
 
 @pytest.mark.parametrize(("name", "total"), [("repertoire", 200), ("search", 60), ("mesh", 200)])
