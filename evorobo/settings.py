@@ -1,8 +1,9 @@
 """Reads TOML files into checked, immutable settings, with errors that name the key and its valid values."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TextIO
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
@@ -13,10 +14,17 @@ MAX_BYTES, MAX_TOML_BYTES = 250_000_000, 20_000_000
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
+    with open_text(path, limit) as file:
+        return file.read()
+
+
+@contextmanager
+def open_text(path: Path, limit: int = MAX_BYTES) -> Iterator[TextIO]:
     try:
         if path.stat().st_size > limit:
             raise InputError(f"{path} is over the limit of {limit // 10**6} MB for such a file")
-        return path.read_text(encoding="utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            yield file
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError:

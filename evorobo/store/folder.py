@@ -4,7 +4,7 @@ import itertools
 import json
 import os
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -114,10 +114,9 @@ class RunFolder:
     def remove(self, name: str) -> None:
         (self.path / name).unlink(missing_ok=True)
 
-    def write(self, name: str, content: bytes | Iterable[bytes]) -> None:
-        """A large file can come in pieces, so that it is never in memory."""
+    def write(self, name: str, content: bytes) -> None:
         with self._replacing(name) as file:
-            file.writelines([content] if isinstance(content, bytes) else content)
+            file.write(content)
 
     @contextmanager
     def _replacing(self, name: str) -> Iterator[BinaryIO]:

@@ -1,5 +1,6 @@
 """Repertoires in other programs' formats: a line of numbers for each elite."""
 
+import io
 from pathlib import Path
 from typing import Literal
 
@@ -43,7 +44,9 @@ def sort_in_place(elites: Elites) -> None:
 
 def ite_file(elites: Elites) -> bytes:
     groups = zip(elites.descriptors, elites.fitness[:, None], elites.genomes, strict=True)
-    return "".join("    ".join(" ".join(map(str, group)) for group in elite) + "\n" for elite in groups).encode()
+    file = io.BytesIO()  # Joining the lines would hold them twice.
+    file.writelines(("    ".join(" ".join(map(str, group)) for group in elite) + "\n").encode() for elite in groups)
+    return file.getvalue()
 
 
 def elites_csv(elites: Elites) -> bytes:

@@ -15,11 +15,12 @@ import numpy as np
 
 from evorobo.errors import InputError
 from evorobo.robot import Array
-from evorobo.settings import read_text
+from evorobo.settings import open_text
 
 COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # A spreadsheet's error, such as #DIV/0!, must not hide its row.
 WORD = re.compile(r"""[^\s,;"'\[\]]+""")
 NUMBERED = re.compile(r"\W*([^\W\d]\D*?)[\W_]*(\d{1,9})\W*")  # As in gene_3, Gene 3 or x[3].
+MAX_LINE = 1_000_000  # Characters.
 
 Lines = Iterator[tuple[int, str]]
 Rows = Iterator[tuple[int, list[str]]]
@@ -27,7 +28,11 @@ Rows = Iterator[tuple[int, list[str]]]
 
 def _lines(path: Path) -> Lines:
     """With their numbers."""
-    return enumerate((line[0] for line in re.finditer(r".*\n|.+", read_text(path))), 1)
+    with open_text(path) as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
+            if len(line) > MAX_LINE:
+                raise InputError(f"{path}, line {number}: longer than the limit of {MAX_LINE:,} characters")
+            yield number, line
 
 
 def _words(line: str) -> list[str]:
@@ -161,11 +166,11 @@ def as_text(name: str) -> str:
 
 
 def csv_file(header: Iterable[str], rows: Iterable[Iterable[object]]) -> bytes:
-    text = io.StringIO()
+    text = io.TextIOWrapper(io.BytesIO(), "utf-8", newline="")
     csv.writer(text, lineterminator="\n").writerows(
-        [as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in [header, *rows]
+        [as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in chain([header], rows)
     )
-    return text.getvalue().encode()
+    return text.detach().getvalue()
 
 
 def csv_rows(text: str) -> list[dict[str, Any]]:

@@ -7,13 +7,17 @@ from builders import peak_bytes
 import evorobo
 from evorobo.search import process
 from evorobo.store import RunFolder
-from evorobo.store.repertoires import read_repertoire, sort_in_place
+from evorobo.store.repertoires import elites_csv, ite_file, read_repertoire, sort_in_place
 
 
-def test_a_repertoire_is_sorted_and_stored_with_no_copy(tmp_path):
+def test_a_repertoire_is_read_sorted_and_written_with_no_copy(tmp_path):
     rows = np.random.default_rng(0).random((4000, 43)).round(2)  # Many distances are tied.
-    np.savetxt(tmp_path / "elites.dat", rows, "%.2f")
-    elites = read_repertoire(tmp_path / "elites.dat", "ite", 36, 6)
+    np.savetxt(tmp_path / "elites.dat", rows, "%.12f")
+    peak, elites = peak_bytes(lambda: read_repertoire(tmp_path / "elites.dat", "ite", 36, 6))
+    assert peak < 1.5 * rows.nbytes
+    for write in (ite_file, elites_csv):
+        peak, content = peak_bytes(lambda write=write: write(elites))
+        assert peak < 1.5 * len(content)
     assert peak_bytes(lambda: sort_in_place(elites))[0] < rows.nbytes / 10
     assert np.c_[elites.descriptors, elites.fitness, elites.genomes].tolist() == sorted(
         rows.tolist(), key=lambda row: -row[6]
@@ -43,3 +47,9 @@ def test_a_batch_too_large_for_memory_is_refused_before_any_work(tmp_path, job):
     with pytest.raises(evorobo.InputError, match="limit is 10,000,000 genes"):
         evorobo.run(job, out=tmp_path / "run")
     assert not (tmp_path / "run").exists()
+
+
+def test_an_endless_line_is_refused(tmp_path):
+    (tmp_path / "gaits.txt").write_text("0 " * 600_000)
+    with pytest.raises(evorobo.InputError, match="line 1: longer than the limit"):
+        evorobo.simulate(gait=tmp_path / "gaits.txt")
