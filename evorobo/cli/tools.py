@@ -115,6 +115,7 @@ def export(
     run: Run,
     kind: Annotated[str, Option("--format", metavar="urdf|mjcf|stl|player|ite|csv")],
     out: Annotated[Path, Option(metavar="PATH", help="A folder, or a new .urdf or .xml file.")],
+    gait: Annotated[int | None, Option(metavar="N", help="A gait's number. Default: the best confirmed.")] = None,
     creature: Creature = None,
     max_load: Annotated[
         float | None,
@@ -124,7 +125,7 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write a run's robot or gaits for other tools, or with a player for the real robot."""
-    files = evorobo.export(run, kind, out, creature=creature, max_load=max_load, servos=servos)
+    files = evorobo.export(run, kind, out, gait=gait, creature=creature, max_load=max_load, servos=servos)
     show({"files": list(map(str, files))}, as_json)
 
 

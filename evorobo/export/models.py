@@ -2,18 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 
-from evorobo.physics import BulletEngine
+from evorobo.physics.pairs import colliding_links
 from evorobo.physics.surface import starting_height
 from evorobo.robot import Box, Capsule, Cylinder, Flat, Mesh, Pose, Robot, Shape, Sphere, World
 from evorobo.robot.files import robot_files
 from evorobo.robot.meshes import mesh_file
-from evorobo.robot.mjcf_writer import mjcf_text
+from evorobo.robot.mjcf_writer import body_name, mjcf_element
+from evorobo.robot.urdf_writer import add_element, xml_text
 from evorobo.store.folder import Files
 from evorobo.store.tables import csv_file
+
+MUJOCO_RATE = 4800  # Steps a second. With fewer, a stiff servo on a light link shakes, and its foot creeps.
+CONTACT_SECONDS = 0.004  # A contact's time constant. MuJoCo's usual 0.02 lets feet sink and slip.
 
 
 def urdf(robot: Robot, world: World) -> Files:
@@ -31,9 +36,23 @@ def _standard(shape: Shape) -> list[Shape]:
     return [Cylinder(shape.radius, shape.length, shape.pose), *ends]
 
 
+def flattened(world: World) -> World:
+    return world.model_copy(update={"terrain": Flat()})
+
+
 def mjcf(robot: Robot, world: World) -> Files:
-    flat = world.model_copy(update={"terrain": Flat()})
-    return {"robot.xml": mjcf_text(robot, flat, starting_height(robot, flat), BulletEngine.usual_rate).encode()}
+    """With contacts as ours are: hard, with the same grip in all directions, and between the same links."""
+    root = mjcf_element(robot, world, starting_height(robot, flattened(world)), MUJOCO_RATE)
+    (option,), (geoms,) = root.findall("option"), root.findall("default/geom")
+    option.set("cone", "elliptic")
+    geoms.set("solref", f"{CONTACT_SECONDS} 1")
+    add_element(option, "flag", filterparent="disable")
+    contact, colliding = add_element(root, "contact"), set(colliding_links(robot))
+    solid = [i for i, link in enumerate(robot.links) if link.shapes and not link.lost]
+    for a, b in combinations(solid, 2):
+        if (a, b) not in colliding:
+            add_element(contact, "exclude", body1=body_name(robot.links[a]), body2=body_name(robot.links[b]))
+    return {"robot.xml": xml_text(root).encode()}
 
 
 def stl(robot: Robot, world: World) -> Files:

@@ -1,11 +1,13 @@
 """A repertoire as tables of joint angles, with the script that plays them. See `player.py`."""
 
 import io
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
 
 from evorobo.brains import CONTROL_RATE
+from evorobo.export.recording import commands_csv
 from evorobo.physics import Episode
 from evorobo.physics.commands import gait_angles, gait_targets
 from evorobo.physics.control import RAMP_TICKS, joint_ranges
@@ -17,9 +19,16 @@ from evorobo.store.tables import csv_file
 
 
 def player_files(
-    robot: Robot, episode: Episode, bus: ServoBus, elites: Elites, loads: Array, max_load: float, goes_forward: bool
+    robot: Robot,
+    episode: Episode,
+    bus: ServoBus,
+    elites: Elites,
+    confirmed: Collection[int],
+    loads: Array,
+    max_load: float,
+    goes_forward: bool,
 ) -> Files:
-    """The gaits keep their numbers when some are left out."""
+    """The gaits keep their numbers when some are left out. `confirmed` are those whose distance was confirmed."""
     numbers = np.flatnonzero(loads <= max_load)
     genomes, distances, descriptors = (part[numbers] for part in elites)
     rest, lower, upper = joint_ranges([robot])[0]
@@ -43,11 +52,14 @@ def player_files(
         signs=bus.signs,
         zeros=bus.zeros,
     )
-    rows = ([n, f"{distance:.3f}", f"{loads[n]:.3f}"] for n, distance in zip(numbers, distances, strict=True))
+    rows = (
+        [n, f"{distance:.3f}", f"{loads[n]:.3f}", int(n in confirmed)]
+        for n, distance in zip(numbers, distances, strict=True)
+    )
     return {
         "player.py": Path(__file__).with_name("player.py").read_bytes(),
         "gaits.npz": arrays.getvalue(),
-        "gaits.csv": csv_file(["gait", "distance_m", "servo_load"], rows),
+        "gaits.csv": csv_file(["gait", "distance_m", "servo_load", "confirmed"], rows),
     }
 
 
@@ -58,6 +70,4 @@ def farthest(robot: Robot, elites: Elites) -> float:
 
 def commands_file(robot: Robot, episode: Episode, bus: ServoBus, genome: Genomes) -> bytes:
     """One gait, as a row of servo angles for each tick."""
-    commands = bus.commands(gait_angles(robot, genome[None], episode.ticks)[0])
-    rows = np.c_[np.arange(episode.ticks) / CONTROL_RATE, commands]
-    return csv_file(["time_s", *bus.joints], ([f"{value:.5f}" for value in row] for row in rows))
+    return commands_csv(bus.joints, bus.commands(gait_angles(robot, genome[None], episode.ticks)[0]))

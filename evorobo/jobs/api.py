@@ -165,7 +165,7 @@ def write_report(
 
 
 def export(folder: Place, format: str, out: Place, **settings: Any) -> list[Path]:
-    """Writes a run as urdf, mjcf, stl, player, ite or csv. Settings are `creature`, `max_load` and `servos`."""
+    """Writes a run as urdf, mjcf, stl, player, ite or csv. Settings: `gait`, `creature`, `max_load`, `servos`."""
     from evorobo.jobs.export import Export
 
     opened, job = finished(folder)

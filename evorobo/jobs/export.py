@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from pydantic import Field
 
-from evorobo.brains import CONTROL_RATE, PeriodicGait
-from evorobo.encodings.creature import Built, Genome
+from evorobo.brains import PeriodicGait
 from evorobo.errors import InputError, unknown
 from evorobo.export.models import FORMATS
 from evorobo.export.player_export import commands_file, player_files
+from evorobo.export.simulators import SIMULATORS, playback_files
 from evorobo.jobs.base import Job
 from evorobo.jobs.evolution.job import EvolutionJob
 from evorobo.jobs.evolution.result import EvolutionResult
@@ -20,9 +20,8 @@ from evorobo.jobs.recovery.job import RecoveryJob
 from evorobo.jobs.results import RecoveryResult, SearchResult
 from evorobo.jobs.search.job import SearchJob
 from evorobo.jobs.stored_repertoire import INNER, StoredRepertoire
-from evorobo.physics import Episode, LaneEngine, Reference
+from evorobo.physics import LaneEngine
 from evorobo.robot import damaged
-from evorobo.robot.meshes import MESHES
 from evorobo.robot.model import Mount
 from evorobo.robot.servo_bus import ServoBus
 from evorobo.settings import Settings
@@ -38,6 +37,7 @@ PLAYER, TABLES = "player", {"ite": ".dat", "csv": ".csv"}
 
 class Export(Settings):
     format: str
+    gait: int | None = None
     creature: int | None = None
     max_load: float | None = Field(None, gt=0, le=1)
     servos: str | None = None
@@ -50,8 +50,10 @@ class Export(Settings):
         if f"robot{out.suffix}" == next(iter(files)):
             out, stem = out.parent, out.stem
             files = {stem + name[5:] if name.startswith("robot.") else name: content for name, content in files.items()}
-        # A mesh is named after its content, so one that is there already is the same.
-        places = [*(out / name for name in files if not name.startswith(f"{MESHES}/")), out, *out.parents]
+        # Exports may share a folder, and with it meshes and commands that are the same.
+        main, *others = files
+        changed = (name for name in others if (out / name).is_file() and (out / name).read_bytes() != files[name])
+        places = [*(out / name for name in (main, *changed)), out, *out.parents]
         if taken := [path for path in places if path.is_file()]:
             raise InputError(f"{taken[0]} already exists, and nothing is overwritten; name a new place")
         for name, content in files.items():
@@ -63,27 +65,48 @@ class Export(Settings):
             raise unknown("format", self.format, (*FORMATS, PLAYER, *TABLES))
         if self.format != PLAYER and (self.max_load or self.servos):
             raise InputError(f"max_load and servos are for the format {PLAYER}")
+        if self.gait is not None and self.format not in SIMULATORS:
+            raise InputError(f"gait is for the formats {' and '.join(SIMULATORS)}")
         if self.format in TABLES:
             return {f"elites{TABLES[self.format]}": self._table(run, job)}
         if self.format != PLAYER and isinstance(job, EvolutionJob) and job.seeds == 1:
-            result = EvolutionResult(run)
-            genome = (result.champion if self.creature is None else result.creatures[self.creature]).learned
-            built = genome.built(job.kit)
-            return FORMATS[self.format](built.robot, job.world) | (
-                {} if self.format == "stl" else _brain(genome, built, job)
-            )
+            return self._creature(run, job)
         repertoire = StoredRepertoire.open(run)
         if self.creature is not None:
             raise InputError(f"{run} is not a run of evolve, so it has no creatures")
         if self.format == PLAYER:
             return self._player(repertoire, run, job)
-        return FORMATS[self.format](repertoire.robot, repertoire.job.world)
+        return self._gait(repertoire)
+
+    def _creature(self, run: Path, job: EvolutionJob) -> Files:
+        if self.gait is not None:
+            raise InputError(f"{run} holds creatures, not gaits; choose one by its number, as creature")
+        result = EvolutionResult(run)
+        genome = (result.champion if self.creature is None else result.creatures[self.creature]).learned
+        episode = job.episode.model_copy(update={"seconds": LONG_SECONDS})
+        robot, brain, genes = genome.built(job.kit)
+        files = FORMATS[self.format](robot, job.world)
+        if self.format in SIMULATORS:
+            files["robot.brain.json"] = json.dumps(with_kit(genome, job.kit), indent=2).encode()
+            files |= playback_files(self.format, robot, job.world, brain, genes, episode)
+        return files
+
+    def _gait(self, repertoire: StoredRepertoire) -> Files:
+        robot, genomes, confirmed = repertoire.robot, repertoire.genomes, repertoire.confirmed
+        gait = max(confirmed, key=confirmed.__getitem__, default=0) if self.gait is None else self.gait
+        if not 0 <= gait < len(genomes):
+            raise InputError(f"no gait {gait}; choose from 0 to {len(genomes) - 1}")
+        world, episode = repertoire.job.world, repertoire.job.episode
+        files = FORMATS[self.format](robot, world)
+        if self.format in SIMULATORS:
+            files |= playback_files(self.format, robot, world, PeriodicGait(robot), genomes[gait], episode)
+        return files
 
     def _table(self, run: Path, job: Job) -> bytes:
         if isinstance(job, EvolutionJob) and job.seeds == 1 and self.format == "csv":
-            return csv_file(MEASURES, (row.values() for row in EvolutionResult(run).creatures.measures()))
+            return _creatures_csv(run)
         is_search = isinstance(job, SearchJob) and job.seeds == 1
-        elites = SearchResult(run).elites if is_search else StoredRepertoire.open(run).elites
+        elites = (SearchResult(run) if is_search else StoredRepertoire.open(run)).confirmed_elites
         return ite_file(elites) if self.format == "ite" else elites_csv(elites)
 
     def _player(self, repertoire: StoredRepertoire, run: Path, job: Job) -> Files:
@@ -100,7 +123,8 @@ class Export(Settings):
         if self.max_load and not (loads <= self.max_load).any():
             raise InputError(f"no gait has a servo load of at most {self.max_load}; the lightest has {loads.min():.2f}")
         goes_forward = repertoire.job.descriptor != "position"
-        files = player_files(robot, episode, bus, repertoire.elites, loads, self.max_load or np.inf, goes_forward)
+        elites, confirmed = repertoire.confirmed_elites, repertoire.confirmed
+        files = player_files(robot, episode, bus, elites, confirmed, loads, self.max_load or np.inf, goes_forward)
         if isinstance(job, RecoveryJob):
             genome = RecoveryResult(run).genome
             lame = LaneEngine(damaged(robot, job.damage), repertoire.job.world)
@@ -113,13 +137,9 @@ class Export(Settings):
         return files
 
 
-def _brain(genome: Genome, built: Built, job: EvolutionJob) -> Files:
-    """The genome, and its joints' angles in PyBullet, which any servo controller can play."""
-    robot, brain, genes = built
-    rollout = Reference(robot, job.world).run(brain, genes[None], Episode(seconds=LONG_SECONDS), joints=True)
-    rows = np.c_[np.arange(len(rollout.angles[0])) / CONTROL_RATE, rollout.angles[0]]
-    header = ["time_s", *(joint.name for joint in robot.joints)]
-    return {
-        "robot.brain.json": json.dumps(with_kit(genome, job.kit), indent=2).encode(),
-        "robot.angles.csv": csv_file(header, ([f"{value:.4f}" for value in row] for row in rows)),
-    }
+def _creatures_csv(run: Path) -> bytes:
+    """A finalist has the figures of its confirming walk in the search's own world."""
+    walks = (walk for walk in RunFolder(run).read_table("finals.csv") if walk["world"] == 0)
+    confirmed = {walk["creature"]: {"fitness": walk["fitness"], "speed_m_s": walk["confirmed_m_s"]} for walk in walks}
+    rows = (row | confirmed.get(row["number"], {}) for row in EvolutionResult(run).creatures.measures())
+    return csv_file(MEASURES, (row.values() for row in rows))

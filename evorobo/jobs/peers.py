@@ -1,14 +1,17 @@
 """PyBullet and MuJoCo at their fastest, for the benchmark: bare loops that skip self-collision and record no more
 than a repertoire needs."""
 
+import xml.etree.ElementTree as xml
+
 import numpy as np
 
 from evorobo.brains import CONTROL_RATE, Floats
 from evorobo.physics import BulletEngine
 from evorobo.physics.bullet.scene import Scene
 from evorobo.physics.surface import starting_height
-from evorobo.robot import Robot, World
+from evorobo.robot import Joint, Robot, World
 from evorobo.robot.mjcf_writer import mjcf_text
+from evorobo.robot.urdf_writer import add_element
 
 RATE = BulletEngine.usual_rate
 
@@ -30,6 +33,13 @@ class TunedBullet:
         return float(position[0])
 
 
+def _soft_servo(actuators: xml.Element, joint: Joint) -> None:
+    """The exported servo is stiff, and needs short steps. This one sags under load, but lets MuJoCo take long ones."""
+    torque, damper = joint.servo.max_torque, joint.servo.max_torque / joint.servo.max_speed
+    gains = {"kp": joint.servo.gain * damper, "kv": damper}
+    add_element(actuators, "position", joint=joint.name, forcerange=(-torque, torque), **gains)
+
+
 class TunedMujoco:
     """A whole episode is one call into C."""
 
@@ -37,7 +47,8 @@ class TunedMujoco:
         import mujoco
 
         self.substeps = rate // CONTROL_RATE
-        self.model = mujoco.MjModel.from_xml_string(mjcf_text(robot, World(), starting_height(robot, World()), rate))
+        text = mjcf_text(robot, World(), starting_height(robot, World()), rate, _soft_servo)
+        self.model = mujoco.MjModel.from_xml_string(text)
         self.model.geom_conaffinity[1:] = self.model.body_conaffinity[1:] = 0
         self.data = mujoco.MjData(self.model)
         self.start = np.concatenate([[0.0], self.data.qpos, self.data.qvel])

@@ -16,6 +16,7 @@ from evorobo.search import Elites, Genomes
 from evorobo.store import SUMMARY, RunFolder, Summary
 
 ELITES, METRICS, TRIALS = "repertoire.npz", "metrics.csv", "trials.csv"
+CONFIRMATION = "confirmation.csv"
 REPORT = "report.html"  # That of a run which writes its own.
 
 
@@ -107,6 +108,19 @@ class SearchResult(Result):
         """Columns with a row for each batch, or in a long run for some."""
         return self.table(METRICS)
 
+    @property
+    def confirmed(self) -> dict[int, float]:
+        """By an elite's number, its fitness in the confirming engine, for those that the run replayed there."""
+        summary = self.summary
+        return {summary["champion"]: summary["confirmed_best"]} if "confirmed_best" in summary else {}
+
+    @property
+    def confirmed_elites(self) -> Elites:
+        """In the same order, with a confirmed fitness wherever there is one."""
+        fitness, confirmed = self.elites.fitness.copy(), self.confirmed
+        fitness[list(confirmed)] = list(confirmed.values())
+        return self.elites._replace(fitness=fitness)
+
 
 class RepertoireResult(SearchResult):
     """Gaits are numbered from the fastest."""
@@ -126,6 +140,17 @@ class RepertoireResult(SearchResult):
     @property
     def descriptors(self) -> Array:
         return self.elites.descriptors
+
+    @property
+    def replayed(self) -> list[tuple[str, int, float, float]]:
+        """The sample, number, stored distance and confirmed distance of each gait that the run itself confirmed."""
+        rows = RunFolder(self.folder).read_table(CONFIRMATION)
+        # The second column of distances is named after the engine.
+        return [(row["sample"], row["gait"], *[row[key] for key in row if key.endswith("_m")][:2]) for row in rows]
+
+    @property
+    def confirmed(self) -> dict[int, float]:
+        return {gait: real for _, gait, _, real in self.replayed}
 
 
 class RecoveryResult(Result):

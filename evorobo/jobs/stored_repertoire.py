@@ -11,7 +11,7 @@ from evorobo.jobs.base import Job
 from evorobo.jobs.experiment_file import read_stored
 from evorobo.jobs.imported import ImportJob
 from evorobo.jobs.repertoire import RepertoireJob
-from evorobo.jobs.results import ELITES, RepertoireResult
+from evorobo.jobs.results import CONFIRMATION, ELITES, RepertoireResult
 from evorobo.jobs.runner import Runner
 from evorobo.robot import Robot
 from evorobo.robot.files import NOTES, ROBOT, mesh_files, read_robot
@@ -54,7 +54,7 @@ class StoredRepertoire(RepertoireResult):
         return Model(self.robot, job.world, job.episode, self.elites, *usual, workers)
 
     def copies(self) -> Files:
-        names = *NEEDED, *mesh_files(self.robot)
+        names = *NEEDED, *mesh_files(self.robot), *([CONFIRMATION] if self.confirmed else [])
         return {f"{INNER}/{name}": (self.folder / name).read_bytes() for name in names}
 
 

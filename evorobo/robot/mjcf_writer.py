@@ -2,16 +2,55 @@
 
 import math
 import xml.etree.ElementTree as xml
+from collections.abc import Callable
 
 import numpy as np
 
 from evorobo.robot.geometry import Box, Mesh, Pose, Shape, Sphere
-from evorobo.robot.model import Joint, Robot
+from evorobo.robot.model import Joint, Link, Robot
 from evorobo.robot.urdf_writer import add_element, xml_text
 from evorobo.robot.world import World
 
+AddServo = Callable[[xml.Element, Joint], None]
+SLACK = 1.0  # rad/s. A servo that misses its goal speed by so much pulls with its full torque.
 
-def mjcf_text(robot: Robot, world: World, height: float, rate: int) -> str:
+
+def dc_servo(actuators: xml.Element, joint: Joint) -> None:
+    """Our servo is a DC motor whose voltage, with a motor constant of one, is the speed that it aims at.
+
+    torque = clip(damper * (clip(gain * error, max_speed) - speed), max_torque)
+    """
+    servo = joint.servo
+    damper = servo.max_torque / SLACK
+    add_element(
+        actuators,
+        "dcmotor",
+        name=joint.name,
+        joint=joint.name,
+        input="pos",
+        motorconst=1,
+        resistance=1 / damper,
+        controller=(servo.gain * damper, 0, damper, 0, 0, servo.max_speed),  # P, I, D, two unused, the most voltage.
+        saturation=(servo.max_torque, 0, 0),
+    )
+
+
+def driven_joints(robot: Robot) -> list[int]:
+    """Those that get an actuator, in the order of MuJoCo's controls."""
+    pairs = enumerate(zip(robot.links[1:], robot.joints, strict=True))
+    return [j for j, (link, joint) in pairs if joint.servo.max_torque and not (link.lost or joint.locked)]
+
+
+def body_name(link: Link) -> str:
+    return "world_link" if link.name == "world" else link.name  # MuJoCo has a body of that name already.
+
+
+def mjcf_text(robot: Robot, world: World, height: float, rate: int, add_servo: AddServo = dc_servo) -> str:
+    return xml_text(mjcf_element(robot, world, height, rate, add_servo))
+
+
+def mjcf_element(robot: Robot, world: World, height: float, rate: int, add_servo: AddServo = dc_servo) -> xml.Element:
+    """Contacts are MuJoCo's usual ones."""
     root = xml.Element("mujoco", model=robot.name)
     add_element(root, "compiler", angle="radian", eulerseq="XYZ")
     add_element(root, "option", timestep=1 / rate, gravity=tuple(world.gravity_vector), integrator="implicitfast")
@@ -19,14 +58,12 @@ def mjcf_text(robot: Robot, world: World, height: float, rate: int) -> str:
     assets = add_element(root, "asset")
     bodies, actuators = {-1: add_element(root, "worldbody")}, add_element(root, "actuator")
     add_element(bodies[-1], "geom", type="plane", size=(0, 0, 1))
-    standing: list[float] = []
     for i, link in enumerate(robot.links):
         if link.lost:
             continue
         joint, tensor = link.joint, np.array(link.inertia.tensor)
         pose = Pose((0, 0, height)) if joint is None else joint.pose_at(joint.rest)
-        name = "world_link" if link.name == "world" else link.name  # MuJoCo has a body of that name already.
-        body = bodies[i] = add_element(bodies[link.parent], "body", name=name, pos=pose.xyz, euler=pose.rpy)
+        body = bodies[i] = add_element(bodies[link.parent], "body", name=body_name(link), pos=pose.xyz, euler=pose.rpy)
         moments = *np.diag(tensor), *tensor[np.triu_indices(3, 1)]
         add_element(body, "inertial", pos=link.inertia.centre, mass=link.inertia.mass, fullinertia=moments)
         for shape in link.shapes:
@@ -34,11 +71,13 @@ def mjcf_text(robot: Robot, world: World, height: float, rate: int) -> str:
         if joint is None:
             add_element(body, "freejoint")
         elif not joint.locked:
-            _add_joint(body, actuators, joint)
-            standing += [joint.rest] if joint.servo.max_torque else []
-    if standing:
-        add_element(add_element(root, "keyframe"), "key", name="standing", ctrl=tuple(standing))
-    return xml_text(root)
+            _add_joint(body, joint)
+    driven = [robot.joints[j] for j in driven_joints(robot)]
+    for joint in driven:
+        add_servo(actuators, joint)
+    standing = {"ctrl": tuple(joint.rest for joint in driven)} if driven else {}
+    add_element(add_element(root, "keyframe"), "key", name="standing", **standing)
+    return root
 
 
 def _add_shape(body: xml.Element, assets: xml.Element, shape: Shape) -> None:
@@ -51,7 +90,7 @@ def _add_shape(body: xml.Element, assets: xml.Element, shape: Shape) -> None:
     add_element(body, "geom", type=type(shape).__name__.lower(), size=size, pos=shape.pose.xyz, euler=shape.pose.rpy)
 
 
-def _add_joint(body: xml.Element, actuators: xml.Element, joint: Joint) -> None:
+def _add_joint(body: xml.Element, joint: Joint) -> None:
     limits = {"range": (joint.lower, joint.upper)} if math.isfinite(joint.lower) else {}
     add_element(
         body,
@@ -63,15 +102,3 @@ def _add_joint(body: xml.Element, actuators: xml.Element, joint: Joint) -> None:
         armature=joint.rotor_inertia,
         **limits,
     )
-    torque = joint.servo.max_torque
-    if torque:
-        # MuJoCo's position servo stands in for ours. Its damper sets the top speed, so it is softer than ours.
-        damper = torque / joint.servo.max_speed
-        add_element(
-            actuators,
-            "position",
-            joint=joint.name,
-            kp=joint.servo.gain * damper,
-            kv=damper,
-            forcerange=(-torque, torque),
-        )

@@ -23,8 +23,10 @@ def table(path, rows, between=" ", header=""):
 
 
 def test_an_exported_repertoire_imports_whole_and_recovers(summary_of, small_run, tmp_path):
+    # With no gait confirmed, every distance goes out as it is stored.
+    run = shutil.copytree(small_run.folder, tmp_path / "run", ignore=shutil.ignore_patterns("confirmation.csv"))
     for layout, name in ("ite", "map.dat"), ("csv", "map.csv"):
-        assert summary_of("export", small_run.folder, "--format", layout, "--out", name) == {"files": [name]}
+        assert summary_of("export", run, "--format", layout, "--out", name) == {"files": [name]}
     assert (
         np.loadtxt(tmp_path / "map.csv", delimiter=",", skiprows=1, dtype=np.float32)[:, 8:].tolist()
         == small_run.genomes.tolist()

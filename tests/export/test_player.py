@@ -1,6 +1,7 @@
 """The exported player, run by a Python that has NumPy and nothing else."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -25,7 +26,9 @@ def folder(small_run, tmp_path_factory):
         for n, j in enumerate(small_run.robot.joints)
     ]
     (folder / "servos.toml").write_text("\n".join(["[joints]", *notes]))
-    evorobo.export(small_run, "player", folder, servos=folder / "servos.toml")
+    # With no gait confirmed, the player starts from the same distances as evorobo does.
+    run = shutil.copytree(small_run.folder, folder / "run", ignore=shutil.ignore_patterns("confirmation.csv"))
+    evorobo.export(run, "player", folder, servos=folder / "servos.toml")
     for name in "numpy", "numpy.libs":
         (folder / name).symlink_to(Path(np.__file__).parents[1] / name)
     return folder

@@ -151,7 +151,8 @@ def test_urdf_and_mjcf_load_elsewhere_with_the_same_mass_and_joints(tmp_path, ev
     robot = evolved.built().robot
     names = [joint.name for joint in robot.joints]
     files = evorobo.export(evolved, "urdf", tmp_path / "beast.urdf")
-    assert [path.name for path in files] == ["beast.urdf", "beast.toml", "beast.brain.json", "beast.angles.csv"]
+    kinds = "urdf", "toml", "brain.json", "angles.csv", "play.json", "pybullet.py"
+    assert [path.name for path in files] == [f"beast.{kind}" for kind in kinds]
 
     client = pybullet.connect(pybullet.DIRECT)
     body = pybullet.loadURDF(str(files[0]), physicsClientId=client)
@@ -169,7 +170,7 @@ def test_urdf_and_mjcf_load_elsewhere_with_the_same_mass_and_joints(tmp_path, ev
     assert (model.body_mass.sum(), model.nu) == pytest.approx((robot.mass, len(names)))
 
     assert json.loads(files[2].read_text()) == json.loads((evolved.folder / "champion.json").read_text())
-    assert np.loadtxt(files[3], delimiter=",", skiprows=1).shape == (1801, 1 + len(names))
+    assert np.loadtxt(files[3], delimiter=",", skiprows=1).shape == (1800, 1 + len(names))
     with pytest.raises(InputError, match="already exists"):
         evorobo.export(evolved, "urdf", tmp_path / "beast.urdf")
 

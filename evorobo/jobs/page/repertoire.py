@@ -56,7 +56,7 @@ def gaits(stored: StoredRepertoire, name: Path, studio: Studio) -> Data:
         "measure": "Stored distance (m)",
         "searched": "Imported (m)" if isinstance(job, ImportJob) and job.distances == "stored" else "Searched (m)",
         "confirmedAs": "Confirmed (m)",
-        "confirmed": {gait: real for _, gait, _, real in _replayed(stored)} | played["confirmed"],
+        "confirmed": stored.confirmed | played["confirmed"],
         "fitness": stored.distances.astype(float).round(4),
         "descriptors": packed(stored.descriptors),
         "descriptorNames": job.descriptor_names(robot),
@@ -66,16 +66,9 @@ def gaits(stored: StoredRepertoire, name: Path, studio: Studio) -> Data:
     }
 
 
-def _replayed(stored: StoredRepertoire) -> list[tuple[str, int, float, float]]:
-    """The sample, number, stored distance and confirmed distance of each gait that the run itself confirmed."""
-    rows = RunFolder(stored.folder).read_table("confirmation.csv")
-    # The second column of distances is named after the engine.
-    return [(row["sample"], row["gait"], *[row[key] for key in row if key.endswith("_m")][:2]) for row in rows]
-
-
 def _confirmation(stored: StoredRepertoire) -> list[Data]:
     samples: dict[str, list[list[float]]] = {}
-    for sample, _, searched, real in _replayed(stored):
+    for sample, _, searched, real in stored.replayed:
         samples.setdefault(sample, []).append([searched, real])
     series = [
         {"name": f"{len(pairs)} {sample} gaits", "x": x, "y": y, "dots": True}

@@ -1,0 +1,75 @@
+"""Plays the exported commands on the exported robot in PyBullet. It needs PyBullet, and nothing else."""
+
+import csv
+import itertools
+import json
+import math
+from pathlib import Path
+
+import pybullet as p
+
+STEM = __file__.removesuffix(".pybullet.py")
+SETUP = json.loads(Path(f"{STEM}.play.json").read_bytes())
+RATE = SETUP["pybullet_steps_per_second"]
+
+
+def load() -> tuple[int, dict[str, int]]:
+    """Returns the robot, and its joints by name. PyBullet's defaults differ from evorobo's in all that is set here."""
+    p.setGravity(*SETUP["gravity"])
+    p.setTimeStep(1 / RATE)
+    slab = p.createCollisionShape(p.GEOM_BOX, halfExtents=(1000, 1000, 5))  # On a plane, a box would land askew.
+    p.changeDynamics(p.createMultiBody(0, slab, basePosition=(0, 0, -5)), -1, lateralFriction=SETUP["friction"])
+    flags = p.URDF_USE_INERTIA_FROM_FILE | p.URDF_USE_IMPLICIT_CYLINDER
+    flags |= p.URDF_USE_SELF_COLLISION | p.URDF_USE_SELF_COLLISION_INCLUDE_PARENT
+    robot = p.loadURDF(f"{STEM}.urdf", (0, 0, SETUP["height"]), flags=flags)
+    p.changeDynamics(robot, -1, linearDamping=0, angularDamping=0)
+    joints = {p.getJointInfo(robot, n)[1].decode(): n for n in range(p.getNumJoints(robot))}
+    links = {p.getJointInfo(robot, n)[12].decode(): n for n in joints.values()} | {SETUP["torso"]: -1}
+    for a, b in itertools.permutations(links, 2):
+        p.setCollisionFilterPair(robot, robot, links[a], links[b], b in SETUP["collides_with"][a])
+    for n in links.values():
+        p.changeDynamics(robot, n, lateralFriction=1)
+    for name, joint in SETUP["joints"].items():
+        # PyBullet's damping blows up on a light link, unless the link has this much more inertia.
+        inertia = [moment + joint["damping"] / RATE for moment in p.getDynamicsInfo(robot, joints[name])[2]]
+        p.changeDynamics(robot, joints[name], localInertiaDiagonal=inertia)
+        p.resetJointState(robot, joints[name], joint["rest"])
+        aim(robot, joints[name], joint, joint["rest"])
+    return robot, joints
+
+
+def aim(robot: int, n: int, joint: dict[str, float], angle: float) -> None:
+    servo = {"force": joint["max_torque"], "maxVelocity": joint["max_speed"], "positionGain": joint["gain"] / RATE}
+    p.setJointMotorControl2(robot, n, p.POSITION_CONTROL, angle, **servo)
+
+
+def step(robot: int, seconds: float) -> list[float]:
+    """Returns the position of the torso's frame. PyBullet gives that of its centre of mass."""
+    for _ in range(round(seconds * RATE)):
+        p.stepSimulation()
+    to_frame = p.invertTransform(*p.getDynamicsInfo(robot, -1)[3:5])
+    return list(p.multiplyTransforms(*p.getBasePositionAndOrientation(robot), *to_frame)[0])
+
+
+def play() -> list[list[float]]:
+    """Returns the torso's position once the robot has settled, and after each command."""
+    _, *rows = csv.reader(Path(f"{STEM}.angles.csv").read_text(encoding="utf-8").splitlines())
+    p.connect(p.DIRECT)
+    robot, joints = load()
+    path = [step(robot, SETUP["settle_seconds"])]
+    for _, *angles in rows:
+        for column, name in enumerate(SETUP["columns"]):
+            aim(robot, joints[name], SETUP["joints"][name], float(angles[column]))
+        path.append(step(robot, 1 / SETUP["commands_per_second"]))
+    p.disconnect()
+    return path
+
+
+if __name__ == "__main__":
+    start, *path = play()
+    speed = math.dist(start[:2], path[-1][:2]) * SETUP["commands_per_second"] / len(path)
+    print(
+        json.dumps(
+            {"speed_m_s": speed, "x_m": path[-1][0] - start[0], "y_m": path[-1][1] - start[1]} | SETUP["confirmed"]
+        )
+    )
