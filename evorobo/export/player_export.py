@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from evorobo.brains import CONTROL_RATE
+from evorobo.errors import InputError
 from evorobo.export.recording import commands_csv
 from evorobo.physics import Episode
 from evorobo.physics.commands import gait_angles, gait_targets
@@ -16,6 +17,15 @@ from evorobo.robot.servo_bus import ServoBus
 from evorobo.search import Elites, Genomes
 from evorobo.store.folder import Files
 from evorobo.store.tables import csv_file
+
+MAX_ANGLES = 50_000_000  # The player holds them all in memory, on the robot.
+
+
+def check_size(robot: Robot, gaits: int) -> None:
+    if gaits > (most := MAX_ANGLES // (CONTROL_RATE * len(robot.joints))):
+        raise InputError(
+            f"a player holds at most {most:,} gaits of this robot, not {gaits:,}; leave some out with a lower max_load"
+        )
 
 
 def player_files(
@@ -30,6 +40,7 @@ def player_files(
 ) -> Files:
     """The gaits keep their numbers when some are left out. `confirmed` are those whose distance was confirmed."""
     numbers = np.flatnonzero(loads <= max_load)
+    check_size(robot, len(numbers))
     genomes, distances, descriptors = (part[numbers] for part in elites)
     rest, lower, upper = joint_ranges([robot])[0]
     arrays = io.BytesIO()

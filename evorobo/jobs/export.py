@@ -10,7 +10,7 @@ from pydantic import Field
 from evorobo.brains import PeriodicGait
 from evorobo.errors import InputError, unknown
 from evorobo.export.models import FORMATS
-from evorobo.export.player_export import commands_file, player_files
+from evorobo.export.player_export import check_size, commands_file, player_files
 from evorobo.export.simulators import SIMULATORS, playback_files
 from evorobo.jobs.base import Job
 from evorobo.jobs.evolution.job import EvolutionJob
@@ -118,8 +118,11 @@ class Export(Settings):
                 "The run names no servos, so they count from 1. Give yours with --servos."
             )
         engine, gait = LaneEngine(robot, repertoire.job.world), PeriodicGait(robot)
-        chunks = np.split(repertoire.genomes, range(engine.chunk_size, len(repertoire.genomes), engine.chunk_size))
-        loads = np.concatenate([servo_load(engine.run(gait, each, episode, joints=True), robot) for each in chunks])
+        if not self.max_load:
+            check_size(robot, len(repertoire.genomes))  # Before their loads are simulated.
+        (loads,) = engine.measure(
+            lambda walks: [servo_load(walks, robot)], gait, repertoire.genomes, episode, joints=True
+        )
         if self.max_load and not (loads <= self.max_load).any():
             raise InputError(f"no gait has a servo load of at most {self.max_load}; the lightest has {loads.min():.2f}")
         goes_forward = repertoire.job.descriptor != "position"

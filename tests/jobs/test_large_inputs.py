@@ -5,6 +5,7 @@ import pytest
 from builders import peak_bytes
 
 import evorobo
+from evorobo.export import player_export
 from evorobo.search import process
 from evorobo.store import RunFolder
 from evorobo.store.repertoires import elites_csv, ite_file, read_repertoire, sort_in_place
@@ -53,3 +54,11 @@ def test_an_endless_line_is_refused(tmp_path):
     (tmp_path / "gaits.txt").write_text("0 " * 600_000)
     with pytest.raises(evorobo.InputError, match="line 1: longer than the limit"):
         evorobo.simulate(gait=tmp_path / "gaits.txt")
+
+
+@pytest.mark.parametrize("settings", [{}, {"max_load": 1}])
+def test_a_player_too_large_for_memory_is_refused(small_run, tmp_path, monkeypatch, settings):
+    monkeypatch.setattr(player_export, "MAX_ANGLES", 10 * 60 * 18)
+    with pytest.raises(evorobo.InputError, match="at most 10 gaits"):
+        evorobo.export(small_run, "player", tmp_path / "player", **settings)
+    assert not (tmp_path / "player").exists()
