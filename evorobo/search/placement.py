@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from evorobo.search.archive import Grid, Voronoi
 from evorobo.search.base import Array
 
-POOR_BIAS, POOR_ERROR = 0.04, 0.12  # Of a descriptor's range.
+POOR_SHARE, POOR_BIAS = 0.2, 0.04
 FEWEST = 10  # Fewer elites say too little of a map.
 
 
@@ -34,14 +34,11 @@ def placement(stored: Array, confirmed: Array, tessellation: Grid | Voronoi) -> 
 
 
 def misplacement(found: Placement, count: int) -> str | None:
-    """What to tell the user if so many elites show that the map misleads.
-
-    The share in their cell does not decide it, as on a fine grid even the smallest error crosses a border.
-    """
+    """What to tell the user if so many elites show that the map misleads."""
     share, bias, error = (figure or 0.0 for figure in found)
-    if count < FEWEST or (abs(bias) < POOR_BIAS and error < POOR_ERROR):
+    if count < FEWEST or (share >= POOR_SHARE and abs(bias) < POOR_BIAS):
         return None
     return (
-        f"Only {share:.0%} of {count} elites were in their stored cell when confirmed: stored descriptors are off by "
-        f"{error:.2f} on average, with a bias of {bias:+.2f}. Take the map as a rough guide."
+        f"{share:.0%} of {count} elites were in their stored cell when confirmed: stored descriptors are off by "
+        f"{error:.2f} on average, with a bias of {bias:+.2f}. A cell is only a rough guide to its elite."
     )

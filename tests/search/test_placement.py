@@ -24,8 +24,8 @@ def test_no_elite_gives_no_figure(cells):
     assert placement(np.zeros((1, 2)), np.full((1, 2), np.nan), cells) == (0, None, None)
 
 
-def test_a_bias_or_a_wide_scatter_is_told_if_enough_elites_show_it():
-    assert "Only 10% of 50 elites" in misplacement(Placement(0.1, -0.08, 0.09), 50)
-    assert misplacement(Placement(0.1, 0.0, 0.2), 50)
-    assert not misplacement(Placement(0.1, 0.0, 0.02), 50)
+def test_a_bias_or_a_small_share_is_told_if_enough_elites_show_it():
+    assert "50% of 50 elites" in misplacement(Placement(0.5, -0.08, 0.09), 50)
+    assert misplacement(Placement(0.1, 0.0, 0.05), 50)
+    assert not misplacement(Placement(0.6, 0.003, 0.02), 50)
     assert not misplacement(Placement(0.0, 0.3, 0.3), 2)
