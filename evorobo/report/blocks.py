@@ -19,6 +19,7 @@ NAMES = {
     "kept": "Share kept when confirmed",
     "kept_best": "Share kept by the best",
     "median_m": "Searched median (m)",
+    "in_cell": "Share in their cell when confirmed",
     "a": "A",
     "b": "B",
     "a_beats_b": "Chance that A exceeds B",

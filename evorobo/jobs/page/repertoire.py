@@ -18,7 +18,17 @@ from evorobo.report.selection import sparing, to_record
 from evorobo.store import RunFolder
 from evorobo.tasks.locomotion import judge
 
-FIGURES = "cells", "best_m", "confirmed_best_m", "median_m", "kept", "qd_score", "evaluations", "search_seconds"
+FIGURES = (
+    "cells",
+    "best_m",
+    "confirmed_best_m",
+    "median_m",
+    "kept",
+    "in_cell",
+    "qd_score",
+    "evaluations",
+    "search_seconds",
+)
 
 
 def repertoire_page(folder: RunFolder, name: Path, studio: Studio) -> tuple[str, list[Data]]:
