@@ -49,9 +49,11 @@ export class Puppet {
     this.torso.position.fromArray(frame);
     this.torso.quaternion.fromArray(frame, 3).normalize();
     this.body.links.slice(1).forEach((link, joint) => {
-      const turn = new three.Quaternion().setFromAxisAngle(new three.Vector3(...link.axis), frame[7 + joint]);
-      this.links[joint + 1].position.fromArray(link.position);
-      this.links[joint + 1].quaternion.fromArray(link.quaternion).multiply(turn);
+      const [axis, angle, group] = [new three.Vector3(...link.axis), frame[7 + joint], this.links[joint + 1]];
+      group.position.fromArray(link.position);
+      group.quaternion.fromArray(link.quaternion);
+      if (link.slides) group.translateOnAxis(axis, angle);
+      else group.rotateOnAxis(axis, angle);
     });
     return this;
   }

@@ -51,12 +51,12 @@ class Cpg:
         self.wiring = np.column_stack([[link.parent for link in robot.links[1:]], reaches(robot), angles]).astype(
             np.float32
         )
-        self.genes = 1 + len(self.spreads) * len(robot.joints)
+        self.driven, self.genes = robot.driven, 1 + len(self.spreads) * len(robot.driven)
         self.memory_size = 2 * len(robot.links)
 
     def decode(self, genomes: NDArray[np.floating]) -> Floats:
         check_genes(genomes, self.genes)
         joints = np.zeros((len(genomes), len(self.wiring), PARAMETERS))
-        joints[..., : len(self.spreads)] = 2 * genomes[:, 1:].reshape(len(genomes), len(self.wiring), -1) - 1
+        joints[:, self.driven, : len(self.spreads)] = 2 * genomes[:, 1:].reshape(len(genomes), len(self.driven), -1) - 1
         joints *= 1, 1, MAX_OFFSET, MAX_SHIFT, 1
         return np.hstack([turn_per_tick(genomes[:, 0]), joints.reshape(len(genomes), -1)]).astype(np.float32)

@@ -47,13 +47,14 @@ class Ports(NamedTuple):
         ]
         central = np.linspace((0, 0, 1), (0, 0, -1), CLOCK + len(TORSO_SENSES))[np.r_[0, -1, 1 : 1 + len(TORSO_SENSES)]]
         feet = places[[leg.foot for leg in robot.legs]] * (1, 1, 0) - (0, 0, 1)
-        return Ports(np.r_[central, feet, places[1:]], places[1:])
+        return Ports(np.r_[central, feet, places[1:][robot.driven]], places[1:][robot.driven])
 
 
 @cached_kernel
 def _think(tick: int, wiring: Floats, parameters: Floats, sensors: Floats, memory: Floats, targets: Floats) -> None:
-    """After the network's rows of `wiring` come each sense's sensor, gain and zero, and then each joint's reach."""
-    inputs, neurons, joints = int(wiring[0, 0]), int(wiring[0, 1]), len(targets)
+    """After the network's rows of `wiring` come each sense's sensor, gain and zero, then each reach and its joint."""
+    inputs, neurons = int(wiring[0, 0]), int(wiring[0, 1])
+    joints = len(wiring) - 1 - neurons - (inputs - CLOCK)
     senses, spans = wiring[1 + neurons :], wiring[len(wiring) - joints :]
     memory[0], memory[1] = (
         CLOCK_GAIN * np.cos(2 * np.pi * tick / CONTROL_RATE),
@@ -65,7 +66,8 @@ def _think(tick: int, wiring: Floats, parameters: Floats, sensors: Floats, memor
             signal[lane] = gain * (felt[lane] - zero)
     fire(tick, wiring, parameters, memory)
     for j in range(joints):
-        output, smooth, target = memory[inputs + neurons - joints + j], memory[len(memory) - joints + j], targets[j]
+        output, smooth = memory[inputs + neurons - joints + j], memory[len(memory) - joints + j]
+        target = targets[int(spans[j, 1])]
         for lane in range(len(target)):
             smooth[lane] += np.float32(RESPONSE) * (spans[j, 0] * output[lane] - smooth[lane])
             target[lane] += np.float32(RESPONSE) * (smooth[lane] - target[lane])
@@ -76,14 +78,14 @@ class Embodied:
     senses = True
 
     def __init__(self, robot: Robot, net: Net) -> None:
-        self.layout = legs, joints = Layout.of(robot)
+        self.layout, legs, joints = Layout.of(robot), len(robot.legs), len(robot.driven)
         if net.inputs != CLOCK + len(TORSO_SENSES) + legs + joints or len(net.sources) < joints:
             raise InputError(f"this network was not made for robot {robot.name!r}, which has {self.layout}")
         felt = [(sensor, gain, 0.0) for sensor, gain in TORSO_SENSES.items()] + [
             (TOUCH + n, 1.0, 0.5) for n in range(legs)
         ]
-        felt += [(TOUCH + legs + j, 1.0, joint.rest) for j, joint in enumerate(robot.joints)]
-        spans = [(min(reach, WIDEST), 0, 0) for reach in reaches(robot)]
+        felt += [(TOUCH + legs + j, 1.0, robot.joints[j].rest) for j in robot.driven]
+        spans = [(min(reaches(robot)[j], WIDEST), j, 0) for j in robot.driven]
         self.wiring = np.vstack([net.wiring, felt, spans]).astype(np.float32)
         self.net, self.space, self.genes, self.memory_size = net, net.space, net.space.genes, net.memory_size + joints
 

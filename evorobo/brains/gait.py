@@ -49,7 +49,7 @@ class PeriodicGait:
         self.layout = Layout.of(robot)
         index = {joint.name: j for j, joint in enumerate(robot.joints)}
         signals = [signal for leg in robot.legs for signal in (leg.swing, leg.lift)] or [
-            ((joint.name, min(np.pi / 4, (joint.upper - joint.lower) / 2)),) for joint in robot.joints
+            ((joint.name, min(np.pi / 4, (joint.upper - joint.lower) / 2)),) for joint in robot.joints if joint.driven
         ]
         rows = [(s, index[name], reach) for s, signal in enumerate(signals) for name, reach in signal]
         self.wiring = np.array(rows, np.float32).reshape(-1, 3)
@@ -68,15 +68,11 @@ def tripod(robot: Robot) -> NDArray[np.floating]:
     """A reference gait in which neighbouring legs alternate: a tripod on six legs, a trot on four."""
     if not robot.legs:
         raise InputError(f"robot {robot.name!r} has no legs, so no tripod gait; give a file of genomes")
-    positions, rotations = robot.link_poses(robot.rest)
-    joints = {joint.name: (j, joint) for j, joint in enumerate(robot.joints, 1)}
+    index = {joint.name: j for j, joint in enumerate(robot.joints)}
     genome = []
     for number, leg in enumerate(robot.legs):
-        foot = positions[leg.foot] + rotations[leg.foot] @ robot.links[leg.foot].inertia.centre
-        forward = 0.0
-        for name, reach in leg.swing:
-            link, joint = joints[name]
-            forward += reach * np.cross(rotations[link] @ joint.axis, foot - positions[link])[0]
+        speeds = robot.velocities(leg.foot, robot.links[leg.foot].inertia.centre)[0]
+        forward = sum(reach * speeds[index[name], 0] for name, reach in leg.swing)
         # A foot must be down while it moves back.
         lift = (0.25 + number / 2) % 1
         genome += [1.0, (lift + (0.25 if forward > 0 else 0.75)) % 1, 0.5, 0.25, lift, 0.5]

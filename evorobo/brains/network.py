@@ -62,12 +62,14 @@ class Network:
             rows.append([COSINE, SINE, ONE, motor + 1, NEURONS + 2 * (parent - 1) if parent else motor, reach])
             rows.append([*(-1 - sensor for sensor in felt), motor + 1, motor, 0])
         self.wiring = np.array(rows, np.float32)
-        self.genes = 1 + len(SYNAPSES) * len(robot.joints)
+        self.driven, self.genes = robot.driven, 1 + len(SYNAPSES) * len(robot.driven)
         self.memory_size = NEURONS + 2 * len(rows)
 
     def decode(self, genomes: NDArray[np.floating]) -> Floats:
         check_genes(genomes, self.genes)
-        return self.parameters(genomes[:, 0], genomes[:, 1:])
+        synapses = np.full((len(genomes), self.layout.joints, len(SYNAPSES)), 0.5)  # A joint with no servo is silent.
+        synapses[:, self.driven] = genomes[:, 1:].reshape(len(genomes), len(self.driven), -1)
+        return self.parameters(genomes[:, 0], synapses)
 
     def parameters(self, tempo: NDArray[np.floating], synapses: NDArray[np.floating]) -> Floats:
         weights = MAX_WEIGHT * (2 * synapses.reshape(len(tempo), -1) - 1)

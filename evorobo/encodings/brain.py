@@ -36,8 +36,8 @@ class JointGenes(Settings):
         return genes
 
     def with_genes(self, robot: Robot, genes: Array) -> Self:
-        rows = map(tuple, genes[1:].reshape(len(robot.joints), -1).tolist())
-        joints = dict(zip((joint.name for joint in robot.joints), rows, strict=True))
+        rows = map(tuple, genes[1:].reshape(len(robot.driven), -1).tolist())
+        joints = dict(zip((robot.joints[j].name for j in robot.driven), rows, strict=True))
         return self.model_copy(update={"tempo": float(genes[0]), "joints": joints})
 
     def fitted(self, robot: Robot, rng: Generator, mate: "BrainGenome | None" = None) -> Self:
@@ -50,6 +50,7 @@ class JointGenes(Settings):
             or families.get(joint.name.partition(".")[0])
             or tuple((0.5 + spreads * rng.uniform(-0.5, 0.5, len(spreads))).tolist())
             for joint in robot.joints
+            if joint.driven
         }
         return self.model_copy(update={"joints": joints})
 

@@ -65,7 +65,7 @@ def stl(robot: Robot, world: World) -> Files:
             meshes[name] = mesh
             pose = Pose.from_matrix(position, rotation) @ shape.pose @ Pose.from_matrix((0, 0, 0), axes)
             places.append([name, link.name, *np.round([*np.multiply(pose.xyz, 1000), *np.degrees(pose.rpy)], 2) + 0.0])
-    servos = [f"servo {j.servo.max_torque:g} N m {j.servo.max_speed:g} rad/s" for j in robot.joints]
+    servos = [f"servo {j.servo.max_torque:g} N m {j.servo.max_speed:g} rad/s" for j in robot.joints if j.driven]
     needed = [name for name, *_ in places] + servos
     return meshes | {
         "parts.csv": csv_file(["part", "count"], [[name, needed.count(name)] for name in dict.fromkeys(needed)]),

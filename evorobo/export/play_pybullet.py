@@ -30,12 +30,25 @@ def load() -> tuple[int, dict[str, int]]:
     for n in links.values():
         p.changeDynamics(robot, n, lateralFriction=1)
     for name, joint in SETUP["joints"].items():
-        # PyBullet's damping blows up on a light link, unless the link has this much more inertia.
-        inertia = [moment + joint["damping"] / RATE for moment in p.getDynamicsInfo(robot, joints[name])[2]]
+        # Damping and springs blow up on a light link, unless the link has this much more inertia.
+        more = joint["damping"] / RATE + joint["stiffness"] / RATE**2
+        inertia = [moment + more for moment in p.getDynamicsInfo(robot, joints[name])[2]]
         p.changeDynamics(robot, joints[name], localInertiaDiagonal=inertia)
         p.resetJointState(robot, joints[name], joint["rest"])
         aim(robot, joints[name], joint, joint["rest"])
+        if joint["friction"]:
+            gear(robot, joints[name], joints[name], gearRatio=1e-9, maxForce=joint["friction"])
+    for name, (leader, multiplier, offset) in SETUP["mimics"].items():
+        p.setPhysicsEngineParameter(numSolverIterations=500)
+        tie = {"gearRatio": -multiplier, "relativePositionTarget": offset, "erp": 2.5, "maxForce": 1e9}
+        gear(robot, joints[name], joints[leader], **tie)
     return robot, joints
+
+
+def gear(robot: int, first: int, second: int, **settings: float) -> None:
+    """PyBullet ignores a URDF's mimic joints and friction. A joint that is geared to a standstill has friction."""
+    constraint = p.createConstraint(robot, first, robot, second, p.JOINT_GEAR, (0, 0, 1), (0, 0, 0), (0, 0, 0))
+    p.changeConstraint(constraint, **settings)
 
 
 def aim(robot: int, n: int, joint: dict[str, float], angle: float) -> None:
@@ -43,9 +56,13 @@ def aim(robot: int, n: int, joint: dict[str, float], angle: float) -> None:
     p.setJointMotorControl2(robot, n, p.POSITION_CONTROL, angle, **servo)
 
 
-def step(robot: int, seconds: float) -> list[float]:
+def step(robot: int, joints: dict[str, int], seconds: float) -> list[float]:
     """Returns the position of the torso's frame. PyBullet gives that of its centre of mass."""
+    springs = {joints[name]: joint for name, joint in SETUP["joints"].items() if joint["stiffness"]}
     for _ in range(round(seconds * RATE)):
+        for n, spring in springs.items():
+            torque = spring["stiffness"] * (spring["neutral"] - p.getJointState(robot, n)[0])
+            p.setJointMotorControl2(robot, n, p.TORQUE_CONTROL, force=torque)
         p.stepSimulation()
     to_frame = p.invertTransform(*p.getDynamicsInfo(robot, -1)[3:5])
     return list(p.multiplyTransforms(*p.getBasePositionAndOrientation(robot), *to_frame)[0])
@@ -56,11 +73,11 @@ def play() -> list[list[float]]:
     _, *rows = csv.reader(Path(f"{STEM}.angles.csv").read_text(encoding="utf-8").splitlines())
     p.connect(p.DIRECT)
     robot, joints = load()
-    path = [step(robot, SETUP["settle_seconds"])]
+    path = [step(robot, joints, SETUP["settle_seconds"])]
     for _, *angles in rows:
         for column, name in enumerate(SETUP["columns"]):
             aim(robot, joints[name], SETUP["joints"][name], float(angles[column]))
-        path.append(step(robot, 1 / SETUP["commands_per_second"]))
+        path.append(step(robot, joints, 1 / SETUP["commands_per_second"]))
     p.disconnect()
     return path
 

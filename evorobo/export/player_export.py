@@ -42,11 +42,11 @@ def player_files(
     numbers = np.flatnonzero(loads <= max_load)
     check_size(robot, len(numbers))
     genomes, distances, descriptors = (part[numbers] for part in elites)
-    rest, lower, upper = joint_ranges([robot])[0]
+    rest, lower, upper = joint_ranges([robot])[0][:, bus.driven]
     arrays = io.BytesIO()
     np.savez_compressed(
         arrays,
-        tables=gait_targets(robot, genomes, CONTROL_RATE),  # A period lasts a second.
+        tables=gait_targets(robot, genomes, CONTROL_RATE)[..., bus.driven],  # A period lasts a second.
         numbers=numbers,
         distances=distances,
         descriptors=descriptors,

@@ -51,7 +51,9 @@ def _setup(robot: Robot, world: World) -> dict[str, object]:
             others[a.name].append(b.name)
             others[b.name].append(a.name)
     joints = {
-        joint.name: asdict(joint.servo) | {"rest": joint.rest, "damping": joint.damping}
+        joint.name: asdict(joint.servo)
+        | {"rest": joint.rest, "damping": joint.damping, "friction": joint.friction}
+        | joint.spring._asdict()
         for link in links
         if (joint := link.joint)
     }
@@ -64,5 +66,6 @@ def _setup(robot: Robot, world: World) -> dict[str, object]:
         "height": starting_height(robot, world),
         "torso": links[0].name,
         "joints": joints,
+        "mimics": {name: joint.mimic for joint in robot.joints if joint.mimic and (name := joint.name) in joints},
         "collides_with": others,
     }

@@ -34,6 +34,7 @@ def check_robot(name: str, write_toml: bool, out: Path | None) -> Result:
             "robot": robot.name,
             "mass_kg": robot.mass,
             "joints": len(robot.joints),
+            "driven_joints": len(robot.driven),
             "feet": len(robot.legs),
             "up": notes.up,
             "forward": notes.forward,
@@ -59,5 +60,6 @@ def _servos(robot: Robot) -> list[Summary]:
         | {"swing": swings.get(joint.name), "lift": lifts.get(joint.name)}
         | {"max_torque": joint.servo.max_torque, "max_speed": joint.servo.max_speed}
         for link, joint in sorted(enumerate(robot.joints, 1), key=lambda pair: legs.get(pair[0], len(legs)))
+        if joint.driven
     ]
     return list(rows)

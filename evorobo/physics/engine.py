@@ -198,4 +198,5 @@ def _listed(what: str, given: Any, kind: type[T]) -> list[T]:
 
 def _tree(robot: Robot) -> object:
     links = tuple((link.parent, *map(type, link.shapes)) for link in robot.links)
-    return links, tuple(leg.foot for leg in robot.legs)
+    joints = tuple(joint.slides for joint in robot.joints), tuple(pair[:2] for pair in robot.mimics)
+    return links, joints, tuple(leg.foot for leg in robot.legs)

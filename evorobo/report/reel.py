@@ -62,7 +62,7 @@ def packed(rows: Array) -> Data:
 def _body(robot: Robot) -> Data:
     links = [
         {"parent": link.parent, "colour": to_hex(colour), "shapes": [] if link.lost else list(map(_shape, link.shapes))}
-        | (_pose(link.joint.origin) | {"axis": link.joint.axis} if link.joint else {})
+        | (_pose(link.joint.origin) | {"axis": link.joint.axis, "slides": link.joint.slides} if link.joint else {})
         for link, colour in zip(robot.links, link_colours(robot), strict=True)
     ]
     return {"size": robot.size, "links": links, "lostLegs": [robot.links[leg.foot].lost for leg in robot.legs]}

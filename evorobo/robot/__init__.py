@@ -3,7 +3,7 @@
 from evorobo.robot.damage import damaged
 from evorobo.robot.files import load_robot
 from evorobo.robot.geometry import Array, Box, Capsule, Cylinder, Mesh, Pose, Shape, Sphere
-from evorobo.robot.model import Inertia, Joint, Leg, Link, Robot, Servo
+from evorobo.robot.model import Inertia, Joint, Leg, Link, Mimic, Robot, Servo, Spring
 from evorobo.robot.world import Flat, Rough, Steps, Water, World
 
 __all__ = [
@@ -17,12 +17,14 @@ __all__ = [
     "Leg",
     "Link",
     "Mesh",
+    "Mimic",
     "Pose",
     "Robot",
     "Rough",
     "Servo",
     "Shape",
     "Sphere",
+    "Spring",
     "Steps",
     "Water",
     "World",

@@ -1,4 +1,4 @@
-"""Tells from a robot's shape alone which way is up and forward, and which limbs are legs."""
+"""Tells from a robot's shape alone which limbs are legs."""
 
 from dataclasses import dataclass
 
@@ -45,7 +45,8 @@ def limbs(robot: Robot, tips: list[int]) -> list[Limb]:
 
 def paired_limbs(robot: Robot) -> list[Limb]:
     """The limbs of two joints or more that have a twin, which a head, a tail or a single arm has not."""
-    solid = [i for i, link in enumerate(robot.links) if i and link.shapes]
+    spare = {i for start in side_branches(robot) for i in range(len(robot.links)) if start in robot.path(i)}
+    solid = [i for i, link in enumerate(robot.links) if i and link.shapes and i not in spare]
     while True:
         tips = [i for i in solid if not any(i in robot.path(other)[:-1] for other in solid)]
         found = limbs(robot, tips)
@@ -55,14 +56,39 @@ def paired_limbs(robot: Robot) -> list[Limb]:
         solid.remove(min(stubs, key=lambda limb: limb.length).links[-1])  # A toe or a sensor, which hides its limb.
 
 
-def _has_twin(limb: Limb, found: list[Limb]) -> bool:
-    twins = [
+def side_branches(robot: Robot) -> list[int]:
+    """The first links of the shorter branches within a limb, such as the crank and rod of a linkage.
+
+    Where two branches are alike they are a pair of limbs, and their parent is part of the trunk.
+    """
+    solid = [i for i, link in enumerate(robot.links) if i and link.shapes]
+    positions, spare = robot.link_poses(robot.rest)[0], []
+    whole = {tip: limbs(robot, [tip])[0] for tip in solid}
+    for fork in range(1, len(robot.links)):
+        longest: dict[int, Limb] = {}
+        for limb in (limb for limb in whole.values() if fork in limb.links[:-1]):
+            after = limb.links.index(fork) + 1
+            branch = Limb(limb.links[after:], limb.toe, limb.places[after:])
+            if branch.length >= longest.get(branch.links[0], branch).length:
+                longest[branch.links[0]] = branch
+        if len(longest) > 1 and not any(_twins(branch, list(longest.values())) for branch in longest.values()):
+            reach = {i: b.length + np.linalg.norm(b.places[0] - positions[fork]) for i, b in longest.items()}
+            spare += sorted(reach, key=reach.__getitem__)[:-1]
+    return spare
+
+
+def _twins(limb: Limb, found: list[Limb]) -> list[Limb]:
+    return [
         other
         for other in found
         if other is not limb
         and len(other.links) == len(limb.links)
         and limb.length / ALIKE <= other.length <= limb.length * ALIKE
     ]
+
+
+def _has_twin(limb: Limb, found: list[Limb]) -> bool:
+    twins = _twins(limb, found)
     is_spine = len(twins) == 1 and abs(limb.span[0] - twins[0].span[0]) > 0.8 * (limb.length + twins[0].length)
     return bool(twins) and not is_spine
 
@@ -82,28 +108,22 @@ def find_feet(robot: Robot) -> list[int]:
     return [limb.links[-1] for limb in legs_among(paired_limbs(robot), "z")]
 
 
-def guess_up(found: list[Limb]) -> str:
-    """It is z, unless the hips lie level across another axis and all the limbs hang along it.
-
-    Legs that point up z are more likely folded than the robot upside down.
-    """
-    for name in "y", "-y", "x", "-x":
-        axis = AXES[name]
-        hang = all(-limb.span @ axis > 0.5 * limb.length for limb in found)
-        if found and hang and _spread(found, axis) < 0.2 * max(_spread(found, each) for each in np.eye(3)):
-            return name
-    return "z"
+def hinge_axes(robot: Robot, limb: Limb) -> Array:
+    """In the torso's frame. A slider's is zero."""
+    rotations = robot.link_poses(robot.rest)[1]
+    return np.array([rotations[i] @ robot.joints[i - 1].axis * (not robot.joints[i - 1].slides) for i in limb.links])
 
 
-def guess_forward(found: list[Limb], up: str) -> str:
-    """The first level axis, unless the body is clearly longer along the other. Two hips lie side by side instead."""
-    first, second = (name for name in "xyz" if name not in up)
-    along, across = (_spread(found, AXES[name]) if found else 0.0 for name in (first, second))
-    return second if (across > 1.3 * along if len(found) > 2 else along > 1.3 * across) else first
-
-
-def _spread(found: list[Limb], axis: Array) -> float:
-    return float(np.ptp([limb.places[0] @ axis for limb in found]))
+def halves_of_linkages(robot: Robot, feet: list[int]) -> list[int]:
+    """The feet of legs that turn side by side about one axis, as the two halves of a five-bar leg do."""
+    found = [(limb, hinge_axes(robot, limb)) for limb in limbs(robot, feet)]
+    return [
+        limb.links[-1]
+        for limb, axes in found
+        if len(feet) > 4
+        and (np.abs(axes @ axes[0]) > 0.99).all()
+        and any(0 < np.linalg.norm(other.places[0] - limb.places[0]) < 0.3 * limb.length for other, _ in found)
+    ]
 
 
 def upright(robot: Robot, up: str, forward: str) -> Robot:

@@ -76,14 +76,15 @@ def reverse(robot: Robot, leg: int) -> Robot:
     """The leg's servos turn the wrong way from the standing pose."""
 
     def reversed_joint(joint: Joint) -> Joint:
-        return replace(joint, origin=joint.pose_at(2 * joint.rest), axis=vector(np.negative(joint.axis)))
+        turned = replace(joint, origin=joint.pose_at(2 * joint.rest), axis=vector(np.negative(joint.axis)))
+        return joint if joint.passive else turned
 
     return _with_joints(robot, leg, reversed_joint)
 
 
 def bend(robot: Robot, leg: int, radians: float) -> Robot:
     """Each of the leg's servo horns has slipped by this angle."""
-    return _with_joints(robot, leg, lambda joint: replace(joint, origin=joint.pose_at(radians)))
+    return _with_joints(robot, leg, lambda j: j if j.slides or not j.driven else replace(j, origin=j.pose_at(radians)))
 
 
 def burden(robot: Robot, leg: int, share: float) -> Robot:

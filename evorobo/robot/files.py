@@ -1,4 +1,4 @@
-"""A robot on disk: a URDF with its meshes, and beside it a TOML file of notes. What neither says is worked out."""
+"""A robot on disk: its own file, and beside it a TOML file of notes. What neither says is worked out."""
 
 import logging
 import os
@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evorobo.errors import InputError, choose, naming_files
-from evorobo.robot import anatomy, repair, stance
+from evorobo.robot import anatomy, orientation, plausibility, repair, servos, stance
+from evorobo.robot.formats.parts import assemble
+from evorobo.robot.formats.reader import read_description
 from evorobo.robot.geometry import Mesh
 from evorobo.robot.meshes import mesh_file
 from evorobo.robot.model import Leg, Robot
 from evorobo.robot.notes import LegNotes, RobotNotes
 from evorobo.robot.notes_writer import stored_notes
-from evorobo.robot.urdf_reader import read_urdf
 from evorobo.robot.urdf_writer import urdf_element, xml_text
 from evorobo.settings import read_toml
 from evorobo.shipped import locate, shipped
@@ -25,7 +26,7 @@ ROBOT, NOTES = "robot.urdf", "robot.toml"
 
 class Reading(NamedTuple):
     robot: Robot
-    path: Path  # Of the URDF.
+    path: Path
     notes: RobotNotes  # With the axes that were used.
 
 
@@ -47,19 +48,17 @@ def read_robot(name: str | Path) -> Reading:
     path = locate("robot", of_run if name not in shipped("robots", ".urdf") and of_run.exists() else name, ".urdf")
     notes_path = path.with_suffix(".toml")
     notes = read_notes(notes_path) if notes_path.exists() else RobotNotes()
-    robot, links = read_urdf(path, notes.masses)
-    if notes.repair:
-        robot = repair.with_origin_in_torso(robot)
+    with _blaming(path):
+        file = read_description(path, notes.arguments)
+        robot, links = assemble(file, notes.masses, notes.repair)
+        robot = _in_true_units(robot.resting_at(robot.rest), notes)
     with _blaming(notes_path):
         _check_names(robot, notes, links)
-        robot = robot.with_joints(notes.of_joint(joint.name).applied(joint) for joint in robot.joints)
-    with _blaming(path):
-        _check_servos(robot, notes_path)
-        repair.check_scale(robot)
-    with _blaming(notes_path):
+        robot = robot.with_joints(notes.of_joint(j.name).applied(j, file.home.get(j.name)) for j in robot.joints)
+        robot = servos.within_mimics_limits(robot)
         robot, notes = _oriented(robot, notes)
-        robot = _legged(replace(robot, height=notes.height), notes, links)
-    return Reading(_repaired(robot, notes), path, notes)
+        robot = _legged(replace(robot, height=notes.height), notes, links, bool(file.home))
+        return Reading(_repaired(robot, notes), path, notes)
 
 
 def read_notes(path: Path) -> RobotNotes:
@@ -76,8 +75,11 @@ def _blaming(path: Path) -> Iterator[None]:
 
 def _check_names(robot: Robot, notes: RobotNotes, links: dict[str, int]) -> None:
     joints, legs = {joint.name: joint for joint in robot.joints}, notes.legs or ()
-    for name in [*notes.joints, *(name for leg in legs for name in (leg.swing or {}) | (leg.lift or {}))]:
+    for name in notes.joints:
         choose("joint", name, joints)
+    for name in (name for leg in legs for name in (leg.swing or {}) | (leg.lift or {})):
+        if not notes.of_joint(name).applied(choose("joint", name, joints)).driven:
+            raise InputError(f"joint {name!r} has no servo, so no swing or lift can turn it")
     for name in [*notes.masses, *(leg.foot for leg in legs)]:
         choose("link", name, links)
     for n, leg in enumerate(legs):
@@ -87,15 +89,19 @@ def _check_names(robot: Robot, notes: RobotNotes, links: dict[str, int]) -> None
             raise InputError(f"foot {leg.foot!r} must have a collision shape, and end a jointed limb of its own")
 
 
-def _check_servos(robot: Robot, notes_path: Path) -> None:
-    for joint in robot.joints:
-        figures = ("effort", "max_torque", "N_M"), ("velocity", "max_speed", "RAD_PER_S")
-        if missing := [figure for figure in figures if not getattr(joint.servo, figure[1])]:
-            keys = [f"{key} = {unit}" for _, key, unit in missing] + ["lower = RAD, upper = RAD"] * joint.locked
-            raise InputError(
-                f"joint {joint.name!r}: its <limit> has no {' or '.join(figure[0] for figure in missing)}, or zero, so "
-                f"it cannot move; mend that, or for all joints write servos = {{ {', '.join(keys)} }} in {notes_path}"
-            )
+def _in_true_units(robot: Robot, notes: RobotNotes) -> Robot:
+    """A size or a mass that the user gives is never changed."""
+    if notes.scale:
+        robot = plausibility.scaled(robot, notes.scale)
+    if notes.repair:
+        robot = repair.with_origin_in_torso(servos.with_ranges(robot))
+        robot = robot if notes.scale else plausibility.with_true_size(robot)
+        robot = robot if notes.mass or notes.masses else plausibility.with_true_mass(robot)
+        robot = robot if robot.links[0].name in notes.masses else plausibility.with_true_torso(robot)
+    if not (robot.mass or notes.mass):
+        raise InputError("no link has a mass; give each an <inertial>, or set mass or masses in its TOML")
+    robot = plausibility.weighing(robot, notes.mass) if notes.mass else robot
+    return plausibility.with_doubts_told(robot) if notes.repair else robot
 
 
 def _spelt_out(notes: RobotNotes) -> bool:
@@ -104,16 +110,19 @@ def _spelt_out(notes: RobotNotes) -> bool:
 
 def _oriented(robot: Robot, notes: RobotNotes) -> tuple[Robot, RobotNotes]:
     found = [] if _spelt_out(notes) else anatomy.paired_limbs(robot)
-    up = notes.up or anatomy.guess_up(found)
-    forward = notes.forward or anatomy.guess_forward(anatomy.legs_among(found, up), up)
+    up = notes.up or orientation.guess_up(robot, found)
+    guess, evidence = orientation.guess_forward(robot, anatomy.legs_among(found, up), up)
+    forward = notes.forward or guess
     if up[-1] == forward[-1]:
         raise InputError(f"up is {up} and forward is {forward}; set both, to different axes")
-    if up != (notes.up or "z") or forward != (notes.forward or "x"):
-        robot = robot.assuming(f"By its legs, up is {up} and forward is {forward}; it may face the other way.")
+    if up != (notes.up or "z"):
+        robot = robot.assuming(f"Up is {up}, by the way its legs reach.")
+    if evidence and not notes.forward:
+        robot = robot.assuming(f"Forward is {forward}, {evidence}.")
     return anatomy.upright(robot, up, forward), notes.model_copy(update={"up": up, "forward": forward})
 
 
-def _legged(robot: Robot, notes: RobotNotes, links: dict[str, int]) -> Robot:
+def _legged(robot: Robot, notes: RobotNotes, links: dict[str, int], is_home: bool) -> Robot:
     feet = anatomy.find_feet(robot) if notes.legs is None else [links[leg.foot] for leg in notes.legs]
     if not feet:
         return robot if notes.legs == () else robot.assuming("No legs were found, so each joint gets its own signal.")
@@ -122,16 +131,34 @@ def _legged(robot: Robot, notes: RobotNotes, links: dict[str, int]) -> Robot:
         if stubs := [robot.links[limb.links[-1]].name for limb in anatomy.limbs(robot, feet) if not limb.length]:
             raise InputError(f"foot {stubs[0]!r} is centred on its only joint, so it can make no stride")
         given = {name for name, joint in notes.joints.items() if joint.rest is not None}
-        posed = stance.standing(robot, feet, given)
+        posed = stance.standing(robot, feet, given, is_home)
         feet = anatomy.clockwise(posed, feet) if notes.legs is None else feet
         pose = "the file's own pose" if posed == robot else "a pose that was worked out; check which way its knees bend"
         robot = posed.assuming(f"It stands on {len(feet)} legs in {pose}.")
         if feet != anatomy.clockwise(posed, feet):
             robot = robot.assuming("Its legs are numbered as listed, which is not clockwise from the front right.")
         legs = stance.driven_legs(robot, feet)
+        robot = robot.assuming(*_doubts_of_legs(replace(robot, legs=tuple(legs))))
     for n, told in enumerate(notes.legs or ()):
         legs[n] = _as_told(legs[n], told)
     return replace(robot, legs=tuple(legs))
+
+
+def _doubts_of_legs(robot: Robot) -> list[str]:
+    feet = [leg.foot for leg in robot.legs]
+    in_legs = {link for leg in range(len(feet)) for link in robot.limb_links(leg)}
+    linkages = {
+        "These legs turn side by side, as the halves of a linkage do, but no loop is closed: each walks alone": (
+            anatomy.halves_of_linkages(robot, feet)
+        ),
+        "These links branch from a leg, as a linkage does, but no loop is closed and the gait leaves them still": [
+            link for link in anatomy.side_branches(robot) if link in in_legs
+        ],
+    }
+    doubts = [
+        f"{text}: {repair.listed(robot.links[i].name for i in links)}." for text, links in linkages.items() if links
+    ]
+    return doubts + ["No foot can move forward; check forward, and the joints' axes."] * (not stance.can_stride(robot))
 
 
 def _as_told(leg: Leg, told: LegNotes) -> Leg:
@@ -144,12 +171,12 @@ def _as_told(leg: Leg, told: LegNotes) -> Leg:
 def _repaired(robot: Robot, notes: RobotNotes) -> Robot:
     robot = repair.with_sound_inertias(robot, implausible_too=notes.repair)
     if not notes.repair:
+        servos.check_servos(robot)
         return robot
-    given = {joint.name: notes.of_joint(joint.name) for joint in robot.joints}
-    torques, speeds = ([name for name in given if getattr(given[name], key)] for key in ("max_torque", "max_speed"))
     if not _spelt_out(notes):
-        robot = repair.with_free_hips(robot, [name for name in given if given[name].hits_grandparent is not None])
-    return repair.with_sound_servos(robot, torques, speeds)
+        given = [name for name, joint in notes.joints.items() if joint.hits_grandparent is not None]
+        robot = repair.with_free_hips(robot, given)
+    return servos.with_sound_servos(robot, notes)
 
 
 def robot_files(robot: Robot) -> dict[str, bytes]:

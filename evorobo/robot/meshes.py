@@ -23,16 +23,21 @@ def is_empty_stl(path: Path) -> bool:
 
 
 def read_mesh(path: Path, scale: Array, pose: Pose) -> Mesh:
-    """Its frame moves to its bounding box. A hull that evorobo wrote is already there, and reads back unchanged."""
-    from trimesh.bounds import oriented_bounds
-
+    """A hull that evorobo wrote reads back unchanged."""
     points = _vertices(path, path.stat().st_mtime_ns) * scale
     if len(points) <= MAX_CORNERS and path.read_bytes().startswith(HEADER.encode()):
         return Mesh(tuple(map(vector, points)), pose)
     try:
-        corners = _outermost(points)
+        return hull(points, pose)
     except QhullError:
         raise InputError(f"the mesh {path} is flat; a collision mesh needs a volume") from None
+
+
+def hull(points: Array, pose: Pose) -> Mesh:
+    """Its frame moves to its bounding box."""
+    from trimesh.bounds import oriented_bounds
+
+    corners = _outermost(_thinned(points))
     into_box, sides = oriented_bounds(corners)
     axes = into_box[:3, :3].T if sides.prod() < 0.9 * np.ptp(corners, axis=0).prod() else np.eye(3)
     corners = corners @ axes
@@ -52,12 +57,13 @@ def _vertices(path: Path, modified: int) -> Array:
         raise InputError(f"cannot read the mesh {path} ({error}); save it as STL, OBJ or DAE") from None
     if len(mesh.vertices) < 4 or not np.isfinite(mesh.vertices).all():
         raise InputError(f"{path} holds no mesh; it may be cut short, or be a Git LFS pointer")
-    points = np.array((mesh.convert_units("m") if mesh.units else mesh).vertices)
-    return _thinned(points) if len(points) > DENSE else points
+    return _thinned(np.array((mesh.convert_units("m") if mesh.units else mesh).vertices))
 
 
 def _thinned(points: Array) -> Array:
     """The farthest point in each of many directions. A hull of every point of a round mesh would take long."""
+    if len(points) <= DENSE:
+        return points
     centred = points - points.mean(axis=0)
     spread = centred @ np.linalg.eigh(centred.T @ centred)[1]
     spread -= (spread.min(axis=0) + spread.max(axis=0)) / 2

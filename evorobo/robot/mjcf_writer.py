@@ -12,7 +12,10 @@ from evorobo.robot.urdf_writer import add_element, xml_text
 from evorobo.robot.world import World
 
 AddServo = Callable[[xml.Element, Joint], None]
-SLACK = 1.0  # rad/s. A servo that misses its goal speed by so much pulls with its full torque.
+SLACK, SLIDER_SLACK = (
+    1.0,
+    0.1,
+)  # rad/s and m/s. A servo that misses its goal speed by so much pulls with its full torque.
 
 
 def dc_servo(actuators: xml.Element, joint: Joint) -> None:
@@ -21,7 +24,7 @@ def dc_servo(actuators: xml.Element, joint: Joint) -> None:
     torque = clip(damper * (clip(gain * error, max_speed) - speed), max_torque)
     """
     servo = joint.servo
-    damper = servo.max_torque / SLACK
+    damper = servo.max_torque / (SLIDER_SLACK if joint.slides else SLACK)
     add_element(
         actuators,
         "dcmotor",
@@ -72,12 +75,25 @@ def mjcf_element(robot: Robot, world: World, height: float, rate: int, add_servo
             add_element(body, "freejoint")
         elif not joint.locked:
             _add_joint(body, joint)
+    _add_mimics(root, robot, rate)
     driven = [robot.joints[j] for j in driven_joints(robot)]
     for joint in driven:
         add_servo(actuators, joint)
     standing = {"ctrl": tuple(joint.rest for joint in driven)} if driven else {}
     add_element(add_element(root, "keyframe"), "key", name="standing", **standing)
     return root
+
+
+def _add_mimics(root: xml.Element, robot: Robot, rate: int) -> None:
+    """MuJoCo ties the turns from the standing pose, so the offset is zero. Its usual tie is far softer than gears."""
+    for follower, leader, mimic in robot.mimics:
+        free = [robot.joints[j].name for j in (follower, leader) if not robot.joints[j].locked]
+        if free and not (robot.links[follower + 1].lost or robot.links[leader + 1].lost):
+            ends = dict(zip(("joint1", "joint2"), free, strict=False))
+            stiff = {"solref": (4 / rate, 1), "solimp": (0.999, 0.999, 0.001)}
+            add_element(
+                add_element(root, "equality"), "joint", polycoef=(0, mimic.multiplier, 0, 0, 0), **ends, **stiff
+            )
 
 
 def _add_shape(body: xml.Element, assets: xml.Element, shape: Shape) -> None:
@@ -92,13 +108,17 @@ def _add_shape(body: xml.Element, assets: xml.Element, shape: Shape) -> None:
 
 def _add_joint(body: xml.Element, joint: Joint) -> None:
     limits = {"range": (joint.lower, joint.upper)} if math.isfinite(joint.lower) else {}
+    rare = {"frictionloss": joint.friction} if joint.friction else {}
+    rare |= {"stiffness": joint.spring.stiffness, "springref": joint.spring.neutral} if joint.spring.stiffness else {}
     add_element(
         body,
         "joint",
+        type="slide" if joint.slides else "hinge",
         name=joint.name,
         ref=joint.rest,
         axis=joint.axis,
         damping=joint.damping,
         armature=joint.rotor_inertia,
         **limits,
+        **rare,
     )

@@ -34,9 +34,30 @@ class Mount(NamedTuple):
     zero: float = 0.0
 
 
+class Spring(NamedTuple):
+    """Pulls a joint with `stiffness * (neutral - angle)`."""
+
+    stiffness: float = 0.0
+    neutral: float = 0.0
+
+
+class Mimic(NamedTuple):
+    """Ties a joint's angle to `multiplier * (the leader's angle) + offset`, as gears would. The leader is no mimic."""
+
+    leader: str
+    multiplier: float = 1.0
+    offset: float = 0.0
+
+
+NO_SERVO = Servo(0.0, 0.0)
+
+
 @dataclass(frozen=True)
 class Joint:
-    """A hinge between a link and its parent. Equal limits lock it."""
+    """A hinge or a slider between a link and its parent. Equal limits lock it.
+
+    A slider's angles are metres, and its torques are newtons.
+    """
 
     name: str
     origin: Pose  # The link's frame in its parent's, at an angle of zero.
@@ -50,12 +71,23 @@ class Joint:
     hits_parent: bool = False  # Whether the link collides with its parent, as it does with all other links.
     hits_grandparent: bool = True
     mount: Mount = Mount()
+    slides: bool = False
+    friction: float = 0.0  # The torque that it takes to move it at all.
+    spring: Spring = Spring()
+    passive: bool = False  # Built with no motor. A damaged servo is not: brains still command it.
+    mimic: Mimic | None = None
+
+    @property
+    def driven(self) -> bool:
+        return not (self.passive or self.mimic)
 
     @property
     def locked(self) -> bool:
         return self.lower == self.upper
 
     def pose_at(self, angle: float) -> Pose:
+        if self.slides:
+            return self.origin @ Pose(vector(np.multiply(self.axis, angle)))
         return self.origin @ Pose.from_matrix((0, 0, 0), rotation_about(self.axis, angle))
 
 
@@ -101,6 +133,9 @@ class Inertia:
     def is_possible(self) -> bool:
         least, middle, most = np.linalg.eigvalsh(self.tensor)
         return bool(least > 0 and least + middle >= most * (1 - 1e-9))
+
+    def times(self, factor: float) -> Inertia:
+        return Inertia.of(factor * self.mass, self.centre, factor * np.array(self.tensor))
 
     def moved(self, pose: Pose) -> Inertia:
         return Inertia.of(self.mass, pose.apply(self.centre), pose.rotation @ self.tensor @ pose.rotation.T)
@@ -153,6 +188,29 @@ class Robot:
     def joints(self) -> tuple[Joint, ...]:
         return tuple(link.joint for link in self.links if link.joint)
 
+    @cached_property
+    def driven(self) -> list[int]:
+        """The numbers of the joints that have a servo. Engines ignore a target for any other."""
+        return [j for j, joint in enumerate(self.joints) if joint.driven]
+
+    @cached_property
+    def mimics(self) -> list[tuple[int, int, Mimic]]:
+        """Each mimic joint's number, its leader's, and how they are tied."""
+        numbers = {joint.name: j for j, joint in enumerate(self.joints)}
+        return [(j, numbers[joint.mimic.leader], joint.mimic) for j, joint in enumerate(self.joints) if joint.mimic]
+
+    def coupled(self, angles: Array) -> Array:
+        """Angles (..., joints), with each mimic joint where its leader puts it."""
+        angles = angles.copy()
+        for follower, leader, mimic in self.mimics:
+            angles[..., follower] = mimic.multiplier * angles[..., leader] + mimic.offset
+        return angles
+
+    def resting_at(self, angles: Array) -> Robot:
+        """With this standing pose, as far as its limits and its mimic joints allow."""
+        allowed = self.coupled(np.clip(angles, [j.lower for j in self.joints], [j.upper for j in self.joints]))
+        return self.with_joints(replace(j, rest=rest) for j, rest in zip(self.joints, allowed.tolist(), strict=True))
+
     @property
     def mass(self) -> float:
         return sum(link.inertia.mass for link in self.links if not link.lost)
@@ -197,8 +255,25 @@ class Robot:
             parent = self.links[i].parent
             carried = rotations[..., parent, :, :]
             positions[..., i, :] = positions[..., parent, :] + carried @ joint.origin.xyz
-            rotations[..., i, :, :] = carried @ joint.origin.rotation @ rotation_about(joint.axis, angles[..., i - 1])
+            turned, angle = carried @ joint.origin.rotation, angles[..., i - 1]
+            rotations[..., i, :, :] = turned if joint.slides else turned @ rotation_about(joint.axis, angle)
+            if joint.slides:
+                positions[..., i, :] += turned @ joint.axis * angle[..., None]
         return positions, rotations
+
+    def velocities(self, link: int, point: ArrayLike) -> tuple[Array, Array]:
+        """How a link's point moves and turns, standing, for a unit speed of each driven joint. Each is (joints, 3)."""
+        positions, rotations = self.link_poses(self.rest)
+        place, found = positions[link] + rotations[link] @ np.asarray(point), np.zeros((2, len(self.joints), 3))
+        for i in self.path(link)[1:]:
+            axis = rotations[i] @ self.joints[i - 1].axis
+            found[:, i - 1] = (
+                (axis, 0 * axis) if self.joints[i - 1].slides else (np.cross(axis, place - positions[i]), axis)
+            )
+        for follower, leader, mimic in self.mimics:
+            found[:, leader] += mimic.multiplier * found[:, follower]
+        linear, angular = found * np.array([joint.driven for joint in self.joints])[:, None]
+        return linear, angular
 
     def centre_of_mass(self, angles: Array) -> Array:
         positions, rotations = self.link_poses(angles)

@@ -16,6 +16,7 @@ def stored_notes(robot: Robot) -> str:
     lines = _head(robot, {"repair": False} | ({"height": robot.height} if robot.height else {}) | legless)
     for joint in robot.joints:
         values = {key: getattr(joint, key) for key in ("rest", "rotor_inertia", "hits_parent", "hits_grandparent")}
+        values |= {"passive": True} if joint.passive else {}
         lines.append(
             _pair(joint.name, values | {"gain": joint.servo.gain} | (_mount(joint) if joint.mount != Mount() else {}))
         )
@@ -27,16 +28,19 @@ def stored_notes(robot: Robot) -> str:
 
 def editable_notes(robot: Robot, notes: RobotNotes) -> str:
     """The pose and the strokes that were found are only comments, so that they follow any edit above them."""
-    figures = {key: {getattr(joint.servo, key) for joint in robot.joints} for key in SERVO_KEYS}
+    driven = [joint for joint in robot.joints if joint.driven]
+    figures = {key: {getattr(joint.servo, key) for joint in driven} for key in SERVO_KEYS}
     servos = {key: found.pop() for key, found in figures.items() if len(found) == 1} | notes.servos.model_dump(
         exclude_none=True
     )
     tables = {"joints", "legs"} if notes.legs else {"joints"}
     lines = _head(robot, notes.model_dump(exclude=tables, exclude_defaults=True) | {"servos": servos})
-    for number, joint in enumerate(robot.joints, 1):
+    for joint in robot.joints:
         given = notes.joints[joint.name].model_dump(exclude_unset=True) if joint.name in notes.joints else {}
         found = "" if "rest" in given else f"  # rest = {joint.rest}"
-        lines.append(_pair(joint.name, {"id": number} | _mount(joint) | given) + found)
+        mount = {"id": driven.index(joint) + 1} | _mount(joint) if joint.driven else {}
+        passive = {"passive": True} if joint.passive else {}
+        lines.append(_pair(joint.name, mount | passive | given) + found)
     for leg, told in zip(robot.legs, notes.legs or [LegNotes(foot="")] * len(robot.legs), strict=True):
         lines += ["", "[[legs]]", _pair("foot", robot.links[leg.foot].name)]
         lines += [

@@ -39,10 +39,7 @@ class Reality(Settings):
 
     def _link(self, link: Link, heavier: float) -> Link:
         if heavier != 1:
-            inertia = Inertia.of(
-                heavier * link.inertia.mass, link.inertia.centre, heavier * np.array(link.inertia.tensor)
-            )
-            link = replace(link, inertia=inertia)
+            link = replace(link, inertia=link.inertia.times(heavier))
         if not link.joint:
             return link
         servo = link.joint.servo

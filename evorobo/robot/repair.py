@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from evorobo.errors import InputError
-from evorobo.robot.geometry import Array, Pose, outline, vector
+from evorobo.robot.geometry import Array, Pose, Vector, outline, vector
 from evorobo.robot.model import Inertia, Link, Robot
 from evorobo.robot.solids import links_within
 
@@ -14,27 +13,11 @@ MASSLESS = 1e-5  # The share of the robot's mass that a massless link gets, as n
 FAR_TOO_LARGE = 3.0  # Times the moment that the link would have with all its mass at its farthest point.
 FAR_TOO_SMALL = 0.0125  # Of the moments that it would have if its mass filled its shapes.
 GRAZING, FAR_OUTSIDE = 0.03, 0.1  # Of the robot's size.
-WRONG_UNIT = 30.0  # A shape so many times the span of the joints is not in metres.
-# Torques, as a share of the robot's weight times its size. Real legged robots lie between 0.1 and 0.5.
-USUAL_TORQUE, STRONG_TORQUE, PLACEHOLDER_TORQUE = 0.25, 1.5, 10.0
-USUAL_SPEED, PLACEHOLDER_SPEED = 12.0, 100.0  # rad/s
 
 
 def listed(names: Iterable[str]) -> str:
     first = list(names)
     return ", ".join(first[:4]) + (f" and {len(first) - 4} more" if len(first) > 4 else "")
-
-
-def check_scale(robot: Robot) -> None:
-    if not robot.mass:
-        raise InputError("no link has a mass; give each an <inertial>, or list them under [masses] in its TOML")
-    span = np.linalg.norm(np.ptp(robot.link_poses(robot.rest)[0], axis=0))
-    for link in robot.links:
-        if len(robot.joints) > 3 and any(max(shape.half) > WRONG_UNIT * span > 0 for shape in link.shapes):
-            raise InputError(
-                f"link {link.name!r} is far larger than the whole skeleton; "
-                'if its mesh is in millimetres, give it scale="0.001 0.001 0.001"'
-            )
 
 
 def with_origin_in_torso(robot: Robot) -> Robot:
@@ -52,13 +35,15 @@ def with_origin_in_torso(robot: Robot) -> Robot:
     return moved.assuming(f"Its origin lay outside the torso, and moved {np.linalg.norm(middle):.2f} m to its middle.")
 
 
-def with_sound_parts(parts: list[Link]) -> tuple[list[Link], list[str]]:
+def with_sound_parts(parts: list[Link], implausible_too: bool) -> tuple[list[Link], list[str]]:
     """Before they merge, as a sum can hide an impossible inertia. Also the names of those that were mended."""
     heavy = [part for part in parts if part.inertia.mass]
     tensors = {
         part.name: Inertia.of_solids(part.shapes, part.inertia.mass).tensor
         for part in heavy
-        if len(heavy) > 1 and part.shapes and (not part.inertia.is_possible or _is_far_too_small(part, 0.0))
+        if len(heavy) > 1
+        and part.shapes
+        and _fault(part, max(_reach(each, [], 0.0) for each in parts) * 2, implausible_too)
     }
     inertias = (replace(part.inertia, tensor=tensors.get(part.name, part.inertia.tensor)) for part in parts)
     return [replace(part, inertia=inertia) for part, inertia in zip(parts, inertias, strict=True)], list(tensors)
@@ -69,14 +54,19 @@ def with_sound_inertias(robot: Robot, implausible_too: bool) -> Robot:
     mended = {}
     for i, link in enumerate(robot.links):
         joints = [child.joint.origin.xyz for child in robot.links if child.joint and child.parent == i]
-        points, radii = outline(link.shapes)
-        ends = np.linalg.norm(np.array([(0, 0, 0), *joints, *points]) - link.inertia.centre, axis=1)
-        reach = max(ends.max() + radii.max(initial=0), 0.01 * robot.size)
+        reach = _reach(link, joints, 0.01 * robot.size)
         most = reach if link.shapes else robot.size  # A link with no shape could reach anywhere.
         if fault := _fault(link, most, implausible_too):
             faults.setdefault(fault, []).append(link.name)
             mended[i] = replace(link, inertia=_from_shapes(link, link.inertia.mass or MASSLESS * robot.mass, reach))
     return robot.with_links(mended).assuming(*(f"{fault}: {listed(names)}." for fault, names in faults.items()))
+
+
+def _reach(link: Link, joints: list[Vector], least: float) -> float:
+    """How far from its centre of mass a link has anything."""
+    points, radii = outline(link.shapes)
+    ends = np.linalg.norm(np.array([(0, 0, 0), *joints, *points]) - link.inertia.centre, axis=1)
+    return float(max(ends.max() + radii.max(initial=0), least))
 
 
 def _fault(link: Link, reach: float, implausible_too: bool) -> str:
@@ -106,38 +96,6 @@ def _from_shapes(link: Link, mass: float, reach: float) -> Inertia:
         return Inertia.of(mass, link.inertia.centre, ball)
     filled = Inertia.of_solids(link.shapes, mass)
     return replace(filled, mass=mass, centre=link.inertia.centre if any(link.inertia.centre) else filled.centre)
-
-
-def with_sound_servos(robot: Robot, given_torques: Collection[str], given_speeds: Collection[str]) -> Robot:
-    """The user's own figures stay, whatever they are."""
-    scale = 9.81 * robot.mass * robot.size
-    usual = float(f"{USUAL_TORQUE * scale:.2g}")
-    torques = {j.name: j.servo.max_torque for j in robot.joints if j.name not in given_torques and not j.locked}
-    made_up = [name for name, torque in torques.items() if torque > PLACEHOLDER_TORQUE * scale]
-    strong = [name for name, torque in torques.items() if torque > STRONG_TORQUE * scale and name not in made_up]
-    fast = [j.name for j in robot.joints if j.name not in given_speeds and j.servo.max_speed >= PLACEHOLDER_SPEED]
-    findings = (
-        (made_up, f"Efforts too high to be real became {usual:g} N m; set max_torque"),
-        (strong, "Efforts were kept that are very high for a robot of this weight; check max_torque"),
-        (fast, f"Velocities too high to be real became {USUAL_SPEED:g} rad/s; set max_speed"),
-        (
-            [j.name for j in robot.joints if 40 < j.upper - j.lower < 800],
-            "Limits are in radians, but these look like degrees; set lower and upper",
-        ),
-        ([j.name for j in robot.joints if j.locked], "Joints with equal limits cannot move; set lower and upper"),
-    )
-    joints = (
-        replace(
-            joint,
-            servo=replace(
-                joint.servo,
-                max_torque=usual if joint.name in made_up else joint.servo.max_torque,
-                max_speed=USUAL_SPEED if joint.name in fast else joint.servo.max_speed,
-            ),
-        )
-        for joint in robot.joints
-    )
-    return robot.with_joints(joints).assuming(*(f"{text} for {listed(names)}." for names, text in findings if names))
 
 
 def with_free_hips(robot: Robot, given: Collection[str]) -> Robot:

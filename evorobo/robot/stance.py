@@ -1,16 +1,15 @@
 """Finds a pose for a robot to stand in, and how each leg's joints must turn to swing and to lift its foot."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 import numpy as np
 
-from evorobo.robot.anatomy import Limb, limbs
+from evorobo.robot.anatomy import Limb, hinge_axes, limbs
 from evorobo.robot.geometry import Array, outline
 from evorobo.robot.model import Leg, Robot
 
 # How far a standing leg reaches down, as a share of how far it could. A pose within the range is kept as it is.
-SPRAWLED_DEPTH, UPRIGHT_DEPTH, GOOD_DEPTHS = 0.6, 0.8, (0.35, 0.88)
+SPRAWLED_DEPTH, UPRIGHT_DEPTH, GOOD_DEPTHS, STRAIGHT = 0.6, 0.8, (0.35, 0.88), 0.98
 ROOM = 0.35  # Radians that a standing joint keeps from its limits, or a quarter of its range if that is less.
 STRIDE, STEP_HEIGHT = 0.25, 0.15  # Of the leg's length, to each side of the standing pose,
 WIDEST_SWING, WIDEST_LIFT = 0.5, 0.7  # unless a joint would have to turn by more radians than this.
@@ -26,14 +25,16 @@ class _Leg:
         self.angles = robot.rest[self.joints]
         joints = [robot.joints[j] for j in self.joints]
         self.lower, self.upper = np.array(
-            [(j.rest, j.rest) if j.name in held else (j.lower, j.upper) for j in joints]
+            [(j.lower, j.upper) if j.driven and j.name not in held else (j.rest, j.rest) for j in joints]
         ).T
-        self.room = np.minimum(ROOM, (self.upper - self.lower) / 4)
-        rotations = robot.link_poses(robot.rest)[1]
-        self.axes = np.array([rotations[i] @ joint.axis for i, joint in zip(limb.links, joints, strict=True)])
+        self.units = np.array([limb.length / 2 if joint.slides else 1.0 for joint in joints])  # Worth about a radian.
+        self.room = np.minimum(ROOM * self.units, (self.upper - self.lower) / 4)
+        self.axes, rotation = hinge_axes(robot, limb), robot.link_poses(robot.rest)[1][self.foot]
         self.points, self.radii = outline(robot.links[self.foot].shapes)
-        # A biped can only stand on soles, so they keep the attitude that they have.
-        self.level = rotations[self.foot] if on_two_feet and len(joints) > 2 else None
+        # A biped with ankles can only stand on soles, so they keep the attitude that they have.
+        sole_length, _, sole_height = np.ptp(self.points @ rotation.T, axis=0)
+        has_ankle = (np.abs(self.axes[:, 1]) > 0.7).sum() > 2 or (len(joints) > 2 and sole_length > sole_height)
+        self.level = rotation if on_two_feet and has_ankle else None
         self.toe = limb.toe if self.level is None else (self.points.min(axis=0) + self.points.max(axis=0)) / 2
         out = np.hypot(*limb.span[:2]) if abs(self.axes[0, 2]) > 0.7 else 0.7 * abs(limb.span[1])
         self.sprawls = self.level is None and out > 0.3 * limb.length
@@ -42,7 +43,7 @@ class _Leg:
         """For each row of angles: the toe, at the foot's lowest z; the sole's tilt; and the joints' places."""
         whole = np.tile(self.robot.rest, (*angles.shape[:-1], 1))
         whole[..., self.joints] = angles
-        positions, rotations = self.robot.link_poses(whole)
+        positions, rotations = self.robot.link_poses(self.robot.coupled(whole))
         position, rotation = positions[..., self.foot, :], rotations[..., self.foot, :, :]
         toe = position + rotation @ self.toe
         toe[..., 2] = position[..., 2] + (rotation[..., 2, :] @ self.points.T - self.radii).min(axis=-1)
@@ -58,25 +59,26 @@ class _Leg:
 
     def solve(self, toe: Array, weights: Array, room: Array | float, middle: float = 0.0) -> Array:
         """Damped Gauss-Newton steps from several starts. Of equal poses, that with its knees high and inward wins."""
-        lower = np.maximum(self.lower + room, self.angles - np.pi)
-        upper = np.minimum(self.upper - room, self.angles + np.pi)
+        lower = np.maximum(self.lower + room, self.angles - np.pi * self.units)
+        upper = np.minimum(self.upper - room, self.angles + np.pi * self.units)
 
         def misses(angles: Array) -> Array:
             reached, tilt, _ = self.place(angles)
             return np.concatenate(
-                [weights * (reached - toe) / self.limb.length, tilt, 0.03 * (angles - self.angles)], -1
+                [weights * (reached - toe) / self.limb.length, tilt, 0.03 * (angles - self.angles) / self.units], -1
             )
 
         count = len(self.joints)
         scatter = np.random.default_rng(0).uniform(-1.2, 1.2, (STARTS // 2, count))
-        angles = np.clip(self.angles + np.r_[scatter, -scatter], lower, upper)
+        angles = np.clip(self.angles + np.r_[scatter, -scatter] * self.units, lower, upper)
         for _ in range(ITERATIONS):
-            tried = misses(angles[:, None] + NUDGE * np.eye(count + 1, count, -1))
+            tried = misses(angles[:, None] + NUDGE * np.eye(count + 1, count, -1) * self.units)
             miss, slopes = tried[:, 0, :, None], (tried[:, 1:] - tried[:, :1]) / NUDGE
             pull = (slopes @ miss)[..., 0]
             slopes[((angles <= lower) & (pull > 0)) | ((angles >= upper) & (pull < 0))] = 0
             step = np.linalg.solve(slopes @ slopes.mT + 0.01 * np.eye(count), slopes @ miss)[..., 0]
-            angles = np.clip(angles - step / np.maximum(1, np.abs(step).max(axis=1, keepdims=True) / 0.3), lower, upper)
+            step /= np.maximum(1, np.abs(step).max(axis=1, keepdims=True) / 0.3)
+            angles = np.clip(angles - step * self.units, lower, upper)
         x, _, z = np.moveaxis(self.place(angles)[2].mean(axis=1), 1, 0)
         awkward = (np.abs(x - middle) - 0.2 * x - z) / self.limb.length
         return np.asarray(angles[np.argmin((misses(angles) ** 2).sum(axis=1) + 0.005 * awkward)])
@@ -87,40 +89,50 @@ class _Leg:
         angles = self.solve(far, np.array([0.2, 0.2, 1]), 0.0)
         return float(self.limb.places[0, 2] - self.place(angles)[0][2])
 
-    def stands_well(self, deepest: float) -> bool:
+    def stands_well(self, deepest: float, is_home: bool) -> bool:
         toe = self.place(self.angles)[0]
+        depth = self.limb.places[0, 2] - toe[2]
+        if is_home:
+            return bool(GOOD_DEPTHS[0] * deepest < depth < STRAIGHT * deepest)
         has_room = np.all((self.angles >= self.lower + self.room) & (self.angles <= self.upper - self.room))
-        is_bent = GOOD_DEPTHS[0] * deepest < self.limb.places[0, 2] - toe[2] < GOOD_DEPTHS[1] * deepest
+        is_bent = GOOD_DEPTHS[0] * deepest < depth < GOOD_DEPTHS[1] * deepest
         return bool(has_room and is_bent and np.hypot(*(toe[:2] - self.footing())) < 0.15 * self.limb.length)
 
     def stroke(self, direction: Array, weights: Array, length: float, widest: float) -> tuple[tuple[str, float], ...]:
         """The least turns that move the toe this way, and as little as they can in the others."""
-        positions, rotations = self.robot.link_poses(self.robot.rest)
-        arms = positions[self.foot] + rotations[self.foot] @ self.toe - positions[self.limb.links]
-        moves = np.cross(self.axes, arms) / self.limb.length
-        slopes = np.c_[weights * moves, self.axes * (self.level is not None)] * (self.upper > self.lower)[:, None]
+        moves, tilts = (each[self.joints] * self.units[:, None] for each in self.robot.velocities(self.foot, self.toe))
+        moves /= self.limb.length
+        slopes = np.c_[weights * moves, tilts * (self.level is not None)] * (self.upper > self.lower)[:, None]
         turns = np.linalg.solve(slopes @ slopes.T + 0.003 * np.eye(len(slopes)), slopes[:, :3] @ direction)
         turns *= length / max(float(turns @ moves @ direction), 1e-6)
-        room = np.minimum(self.angles - self.lower, self.upper - self.angles).clip(0.1, widest)
+        room = (np.minimum(self.angles - self.lower, self.upper - self.angles) / self.units).clip(0.1, widest)
         turns /= max(1, (np.abs(turns) / room).max())
-        named = zip((self.robot.joints[j].name for j in self.joints), turns.round(3).tolist(), strict=True)
-        return tuple((name, turn) for name, turn in named if abs(turn) > 0.005)
+        names = (self.robot.joints[j].name for j in self.joints)
+        rows = zip(names, (turns * self.units).round(3).tolist(), self.units, strict=True)
+        return tuple((name, turn) for name, turn, unit in rows if abs(turn) > 0.005 * unit)
 
 
-def standing(robot: Robot, feet: list[int], held: Collection[str]) -> Robot:
-    """With all feet level and each leg bent, so that it can both stretch and lift. Joints that are `held` stay."""
+def standing(robot: Robot, feet: list[int], held: Collection[str], is_home: bool = False) -> Robot:
+    """With all feet level and each leg bent, so that it can both stretch and lift. Joints that are `held` stay.
+
+    A home pose is one that the robot's makers chose, so it stays if the robot can step in it at all.
+    """
     free = [_Leg(robot, limb, len(feet) == 2) for limb in limbs(robot, feet)]
     legs = [_Leg(robot, leg.limb, len(feet) == 2, held) for leg in free]
-    depths, soles = [leg.deepest() for leg in free], [leg.place(leg.angles)[0][2] for leg in legs]
-    is_level = np.ptp(soles) < 0.03 * legs[0].limb.length
-    if is_level and all(leg.stands_well(depth) for leg, depth in zip(legs, depths, strict=True)):
+    depths, toes = [leg.deepest() for leg in free], np.array([leg.place(leg.angles)[0] for leg in legs])
+    length, ahead = legs[0].limb.length, toes[:, 0].mean() - robot.centre_of_mass(robot.rest)[0]
+    is_balanced = len(feet) != 2 or abs(ahead) < (0.01 if legs[0].level is None else 0.08) * length
+    is_level = np.ptp(toes[:, 2]) < 0.03 * length
+    if is_level and is_balanced and all(leg.stands_well(d, is_home) for leg, d in zip(legs, depths, strict=True)):
         return robot
     floor = max(
         leg.limb.places[0, 2] - depth * (SPRAWLED_DEPTH if leg.sprawls else UPRIGHT_DEPTH)
         for leg, depth in zip(legs, depths, strict=True)
     )
     footings, rest = np.array([leg.footing() for leg in legs]), robot.rest
-    for _ in range(2):  # Again, once it shows how low the feet get, and where the weight then is.
+    for _ in range(
+        4 if len(feet) == 2 else 2
+    ):  # Again, once it shows how low the feet get, and where the weight then is.
         for leg, footing in zip(legs, footings, strict=True):
             sideways = 0.3 if leg.sprawls else 1.0
             weights, middle = np.array([sideways, sideways, 5]), footings[:, 0].mean()
@@ -128,9 +140,9 @@ def standing(robot: Robot, feet: list[int], held: Collection[str]) -> Robot:
         reached = np.array([leg.place(rest[leg.joints])[0][2] for leg in legs])
         floor = reached[np.argmax(np.abs(reached - floor))]
         if len(feet) == 2:
-            footings[:, 0] = robot.centre_of_mass(rest)[0]
-    pairs = zip(robot.joints, rest.round(4).tolist(), strict=True)
-    return robot.with_joints(j if j.name in held else replace(j, rest=min(max(a, j.lower), j.upper)) for j, a in pairs)
+            footings[:, 0] = robot.centre_of_mass(robot.coupled(rest))[0]
+    is_kept = [joint.name in held or not joint.driven for joint in robot.joints]
+    return robot.resting_at(np.where(is_kept, robot.rest, rest.round(4)))
 
 
 def driven_legs(robot: Robot, feet: list[int]) -> list[Leg]:
@@ -143,3 +155,12 @@ def driven_legs(robot: Robot, feet: list[int]) -> list[Leg]:
         )
         for leg in (_Leg(robot, limb, len(feet) == 2) for limb in limbs(robot, feet))
     ]
+
+
+def can_stride(robot: Robot) -> bool:
+    """Whether any leg's swing moves its foot forward and back."""
+    for leg, limb in zip(robot.legs, limbs(robot, [leg.foot for leg in robot.legs]), strict=True):
+        turns = [dict(leg.swing).get(joint.name, 0.0) for joint in robot.joints]
+        if abs(turns @ robot.velocities(leg.foot, limb.toe)[0][:, 0]) > 0.1 * STRIDE * limb.length:
+            return True
+    return False

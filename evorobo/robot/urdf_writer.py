@@ -52,14 +52,23 @@ def _add_shape(element: xml.Element, shape: Shape) -> None:
 
 def _add_joint(root: xml.Element, joint: Joint, parent: str, child: str) -> None:
     limits = {"lower": joint.lower, "upper": joint.upper} if math.isfinite(joint.lower) else {}
-    element = add_element(root, "joint", name=joint.name, type="revolute" if limits else "continuous")
+    kind = "prismatic" if joint.slides else "revolute" if limits else "continuous"
+    element = add_element(root, "joint", name=joint.name, type=kind)
     add_element(element, "parent", link=parent)
     add_element(element, "child", link=child)
     _add_origin(element, joint.origin)
     add_element(element, "axis", xyz=joint.axis)
     add_element(element, "limit", **limits, effort=joint.servo.max_torque, velocity=joint.servo.max_speed)
-    if joint.damping:
-        add_element(element, "dynamics", damping=joint.damping)
+    if dynamics := {key: getattr(joint, key) for key in ("damping", "friction") if getattr(joint, key)}:
+        add_element(element, "dynamics", **dynamics)
+    if joint.mimic:
+        add_element(
+            element, "mimic", joint=joint.mimic.leader, multiplier=joint.mimic.multiplier, offset=joint.mimic.offset
+        )
+    if joint.spring.stiffness:  # URDF itself has no springs.
+        extension = add_element(root, "gazebo", reference=joint.name)
+        for tag, value in zip(("springStiffness", "springReference"), joint.spring, strict=True):
+            add_element(extension, tag).text = _words(value)
 
 
 def _add_origin(element: xml.Element, pose: Pose) -> None:

@@ -1,6 +1,6 @@
 """Locomotion as Gymnasium environments. Importing this registers their ids. It needs the `gym` extra.
 
-Actions are joint angles relative to the standing pose, and observations are sensors. The reward is the progress along
+Actions are servos' angles relative to the standing pose, and observations are sensors. The reward is the progress along
 x, in metres. An episode terminates if it blows up, if a robot with legs falls over or, with `strict`, if the robot
 stumbles. It is truncated when its time is up.
 """
@@ -45,7 +45,7 @@ class LocomotionEnv(VectorEnv[Floats, Floats, NDArray[Any]]):
     def __init__(self, engine: Engine, num_envs: int, episode: Episode = Episode(), **rules: Any) -> None:
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
         self.rules, self.simulator, self.num_envs = Rules.parse(rules), Simulator(engine, num_envs, episode), num_envs
-        rest, lower, upper = joint_ranges([engine.robot])[0]
+        rest, lower, upper = joint_ranges([engine.robot])[0][:, engine.robot.driven]
         self.single_action_space = Box(*(np.clip(limit - rest, -np.pi, np.pi) for limit in (lower, upper)))
         self.single_observation_space = Box(-np.inf, np.inf, (sensor_count(engine.robot),))
         self.action_space = batch_space(self.single_action_space, num_envs)
@@ -67,7 +67,9 @@ class LocomotionEnv(VectorEnv[Floats, Floats, NDArray[Any]]):
 
     def step(self, actions: Floats) -> tuple[Floats, Floats, Flags, Flags, Info]:
         before = self.simulator.now.position[:, 0, 0]
-        sensors = self.simulator.step(actions)
+        robot, targets = self.simulator.robot, np.zeros((self.num_envs, len(self.simulator.robot.joints)), np.float32)
+        targets[:, robot.driven] = as_numbers("targets", actions, "robots, joints", (self.num_envs, len(robot.driven)))
+        sensors = self.simulator.step(targets)
         if self._ended.any():
             sensors = self._restart(self._ended)
         now = self.simulator.now
@@ -115,7 +117,7 @@ class SingleLocomotionEnv(gymnasium.Env[Floats, Floats]):
         return self._vector.reset()[0][0], {}
 
     def step(self, action: Floats) -> tuple[Floats, float, bool, bool, Info]:
-        angles = as_numbers("an action", action, "joints", (len(self.simulator.robot.joints),))
+        angles = as_numbers("an action", action, "joints", (len(self.simulator.robot.driven),))
         sensors, reward, terminated, truncated, _ = self._vector.step(angles[None])
         return sensors[0], float(reward[0]), bool(terminated[0]), bool(truncated[0]), {}
 

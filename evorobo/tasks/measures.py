@@ -66,7 +66,7 @@ def arc(rollout: Rollout) -> Array:
 
 def servo_load(rollout: Rollout, robot: Robot) -> Array:
     """The busiest servo's root-mean-square torque, which is what heats it, as a share of its most."""
-    limits = np.array([joint.servo.max_torque for joint in robot.joints])
+    limits = np.array([joint.servo.max_torque or np.inf for joint in robot.joints])
     return np.asarray((np.sqrt((rollout.torques[:, 1:] ** 2).mean(axis=1)) / limits).max(axis=1))
 
 

@@ -110,9 +110,9 @@ def test_names_stay_text(tmp_path):
     [
         ("</robot>", "", "not valid XML at line 11.*cut short"),
         ("</robot>", "</robo>", "not valid XML at line 11.*mismatched tag"),
-        ("continuous", "prismatic", "line 8, joint 'wheel'.*prismatic.*revolute.*write fixed"),
-        ('effort="2"', 'effort="0"', "joint 'wheel'.*effort.*servos = . max_torque.*r.toml"),
-        ('velocity="3"', "", "joint 'wheel'.*velocity.*servos = . max_speed"),
+        ("continuous", "spherical", "line 8, joint 'wheel'.*spherical.*not supported.*revolute.*write fixed"),
+        ("<dynamics", '<mimic joint="weel"/><dynamics', "line 9, joint 'wheel'.*unknown joint to mimic 'weel'"),
+        ("<dynamics", '<mimic joint="wheel"/><dynamics', "'wheel' mimics in a circle"),
         ('effort="2"', 'effort="${torque}"', "line 9.*xacro r.urdf"),
         ('<link name="root"/>', '<xacro:leg side="left"/>', "line 2.*xacro r.urdf"),
         ('<parent link="root"/>', '<parent link="c"/>', "line 3.*loop: a, b, c"),

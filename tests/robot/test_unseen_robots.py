@@ -192,5 +192,5 @@ def test_other_peoples_robots_stand_and_are_stored_exactly(data, tmp_path, engin
 
 
 def test_a_planar_biped_is_refused_at_its_joint(data):
-    with pytest.raises(InputError, match=r"line 35, joint 'y_to_world'.*prismatic"):
+    with pytest.raises(InputError, match=r"line 115, joint 'torso_to_rightleg'.*'-1\.57\.'"):
         load_robot(*data.glob("urdf/biped2d/*.urdf"))

@@ -44,7 +44,13 @@ class RealRobot:
 
     def gait(self, genome: Genomes) -> Gait:
         angles = gait_angles(self.model, genome[None], self.episode.ticks)[0].astype(float)
-        return Gait(genome.copy(), list(self.bus.joints), angles, list(self.bus.ids), self.bus.commands(angles))
+        return Gait(
+            genome.copy(),
+            list(self.bus.joints),
+            angles[:, self.bus.driven],
+            list(self.bus.ids),
+            self.bus.commands(angles),
+        )
 
     def measure(self, function: Callable[[Gait], Any], genome: Genomes) -> Measurement | None:
         answer = function(self.gait(genome))

@@ -10,13 +10,15 @@ import numpy as np
 
 from evorobo.physics.bullet.client import Client
 from evorobo.physics.pairs import colliding_links
-from evorobo.robot import Inertia, Joint, Link, Robot
+from evorobo.physics.springs import step_inertia
+from evorobo.robot import Inertia, Joint, Link, Robot, Spring
 from evorobo.robot.files import mesh_files
 from evorobo.robot.meshes import MESHES
 from evorobo.robot.urdf_writer import add_link, xml_text
 
 GEAR_RATIO = 100.0
-LIGHT_DAMPING = 0.5  # The most of a link's speed that PyBullet's own damping may take in one step.
+GENTLE = 0.5  # The most of a link's speed that damping and a spring may change in a step, without a rotor.
+MEND = 2.5  # A step undoes half of a mimic joint's error, as PyBullet multiplies this by 0.2.
 
 
 class Body:
@@ -48,6 +50,9 @@ class Body:
         client.changeDynamics(self.id, -1, linearDamping=0, angularDamping=0, maxJointVelocity=1e6)
         for i in self.hinges:
             self._fit_servo(robot.joints[i - 1], self.index[i], named.get(f"rotor{i}"))
+        self._couple_mimics(robot)
+        sprung = [i for i in self.hinges if robot.joints[i - 1].spring.stiffness]
+        self.springs = [(self.index[i], named.get(f"rotor{i}"), robot.joints[i - 1].spring) for i in sprung]
         if self_collision:
             colliding = set(colliding_links(robot))
             for a, b in itertools.combinations(present, 2):
@@ -60,10 +65,33 @@ class Body:
         client.setJointMotorControl2(self.id, n, client.POSITION_CONTROL, joint.rest, maxVelocity=servo.max_speed)
         if rotor is not None:
             client.setJointMotorControl2(self.id, rotor, client.VELOCITY_CONTROL, force=0)
-            gear = client.createConstraint(
-                self.id, n, self.id, rotor, client.JOINT_GEAR, joint.axis, (0, 0, 0), (0, 0, 0)
-            )
-            client.changeConstraint(gear, gearRatio=-1 / GEAR_RATIO, maxForce=1e9)
+            self._gear(n, rotor, gearRatio=-1 / GEAR_RATIO)
+        if joint.friction:  # PyBullet has none, so the joint is geared to a standstill, with only so much torque.
+            self._gear(n, n, gearRatio=1e-9, maxForce=joint.friction)
+
+    def _gear(self, first: int, second: int, **settings: float) -> None:
+        """Holds `first + gearRatio * second` still, or at `relativePositionTarget`."""
+        client, origin = self.client, (0, 0, 0)
+        gear = client.createConstraint(self.id, first, self.id, second, client.JOINT_GEAR, (0, 0, 1), origin, origin)
+        client.changeConstraint(gear, **{"maxForce": 1e9} | settings)
+
+    def _couple_mimics(self, robot: Robot) -> None:
+        """One whose partner has seized is held where it stands."""
+        for follower, leader, (_, multiplier, offset) in robot.mimics:
+            free = [i for i in (follower + 1, leader + 1) if i in self.hinges]
+            if len(free) == 2:
+                ends = self.index[free[0]], self.index[free[1]]
+                self._gear(*ends, gearRatio=-multiplier, relativePositionTarget=offset, erp=MEND)
+            elif free and {follower + 1, leader + 1} <= set(self.index):
+                self._gear(self.index[free[0]], self.index[free[0]], gearRatio=1e-9)
+
+    def pull_springs(self) -> None:
+        """For one step. A spring pulls on its joint's rotor, if it has one."""
+        client = self.client
+        for n, rotor, (stiffness, neutral) in self.springs:
+            torque = stiffness * (neutral - client.getJointState(self.id, n)[0])
+            at, gearing = (n, 1.0) if rotor is None else (rotor, GEAR_RATIO)
+            client.setJointMotorControl2(self.id, at, client.TORQUE_CONTROL, force=torque / gearing)
 
 
 def _urdf(robot: Robot, present: list[int], dt: float) -> str:
@@ -71,12 +99,12 @@ def _urdf(robot: Robot, present: list[int], dt: float) -> str:
     root = xml.Element("robot", name="robot")
     for i in present:
         link = robot.links[i]
-        joint = link.joint and replace(link.joint, name=f"joint{i}")
+        joint = link.joint and replace(link.joint, name=f"joint{i}", mimic=None, spring=Spring())
         if joint and joint.locked:
             joint = replace(joint, origin=joint.pose_at(joint.rest))
         rotor = None
-        if joint and not joint.locked and (joint.rotor_inertia or _is_heavily_damped(robot, i, dt)):
-            rotor, joint = _rotor(joint, i, dt), replace(joint, damping=0.0)
+        if joint and not joint.locked and (joint.rotor_inertia or _is_harsh(robot, i, dt)):
+            rotor, joint = _rotor(robot.joints[i - 1], i, dt), replace(joint, damping=0.0)
         add_link(root, replace(link, name=f"link{i}", joint=joint), f"link{link.parent}")
         if joint and joint.locked:
             root[-1].set("type", "fixed")
@@ -85,12 +113,14 @@ def _urdf(robot: Robot, present: list[int], dt: float) -> str:
     return xml_text(root)
 
 
-def _is_heavily_damped(robot: Robot, i: int, dt: float) -> bool:
-    """Against the least inertia that the joint can meet: that of the link and its parent, if both were loose."""
+def _is_harsh(robot: Robot, i: int, dt: float) -> bool:
+    """Its damping and spring, against the least inertia that the joint can meet: that of its two links, if loose."""
     link, joint = robot.links[i], robot.joints[i - 1]
-    ends = (link, np.array(joint.axis)), (robot.links[link.parent], joint.origin.rotation @ joint.axis)
-    mobilities = (axis @ np.linalg.solve(end.inertia.tensor, axis) for end, axis in ends)
-    return bool(joint.damping and joint.damping * dt * sum(mobilities) > LIGHT_DAMPING)
+    if not (harshness := joint.damping * dt + joint.spring.stiffness * dt**2):
+        return False
+    ends = (link.inertia, np.array(joint.axis)), (robot.links[link.parent].inertia, joint.origin.rotation @ joint.axis)
+    mobility = sum(1 / end.mass if joint.slides else axis @ np.linalg.solve(end.tensor, axis) for end, axis in ends)
+    return bool(harshness * mobility > GENTLE)
 
 
 def _rotor(joint: Joint, i: int, dt: float) -> Link:
@@ -99,6 +129,6 @@ def _rotor(joint: Joint, i: int, dt: float) -> Link:
     The rotor also takes the damping. PyBullet damps by the speed before a step, which blows up on a light link.
     With `damping * dt` more inertia, that is the same as damping by the speed after it, as the lane engine does.
     """
-    inertia = Inertia.of(1e-9, (0, 0, 0), np.eye(3) * (joint.rotor_inertia + joint.damping * dt) / GEAR_RATIO**2)
+    inertia = Inertia.of(1e-9, (0, 0, 0), np.eye(3) * (step_inertia(joint, dt) + joint.damping * dt) / GEAR_RATIO**2)
     shaft = Joint(f"shaft{i}", joint.origin, joint.axis, joint.servo, damping=joint.damping / GEAR_RATIO**2)
     return Link(f"rotor{i}", inertia, joint=shaft)

@@ -12,7 +12,7 @@ from evorobo.physics.pairs import leg_of_links, on_different_legs
 from evorobo.physics.surface import starting_height
 from evorobo.robot import Robot, Water, World
 
-SOLVER_ITERATIONS = 50
+SOLVER_ITERATIONS, WITH_MIMICS = 50, 500  # A load passes slowly through a coupling between light links.
 
 
 class Scene:
@@ -20,8 +20,9 @@ class Scene:
         self.robot, self.rate = robot, rate
         self.client = client = Client()
         client.setGravity(*world.gravity_vector)
+        iterations = WITH_MIMICS if robot.mimics else SOLVER_ITERATIONS
         client.setPhysicsEngineParameter(
-            fixedTimeStep=1 / rate, numSolverIterations=SOLVER_ITERATIONS, deterministicOverlappingPairs=1
+            fixedTimeStep=1 / rate, numSolverIterations=iterations, deterministicOverlappingPairs=1
         )
         self.ground = Ground(client, world, robot)
         self.body = body = Body(client, robot, starting_height(robot, world) + clearance, self_collision)
@@ -71,6 +72,7 @@ class Scene:
         for _ in range(self.rate // CONTROL_RATE):
             if self.water:
                 self.water.push()
+            self.body.pull_springs()
             self.client.stepSimulation()
             states = self.client.getJointStates(self.body.id, self.body.joints) or ()
             self.frame[rollout.ENERGY] += sum(abs(state[1] * state[3]) for state in states) / self.rate

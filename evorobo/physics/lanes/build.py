@@ -11,6 +11,7 @@ from evorobo.physics import rollout, surface
 from evorobo.physics.buoyancy import fluid
 from evorobo.physics.lanes import data
 from evorobo.physics.lanes.frames import Frame, frames, principal
+from evorobo.physics.springs import step_inertia
 from evorobo.robot import Array, Joint, Link, Pose, Robot, Rough, Servo, Shape, Steps, Water, World
 from evorobo.robot.solids import solid
 from evorobo.simd import WIDTH, Row, Rows
@@ -57,7 +58,9 @@ def _lane(tree: data.Tree, robot: Robot, world: World, like: Robot, rate: int, c
     for link, model, frame, along in zip(robot.links, like.links, frames(robot), tree.along.tolist(), strict=True):
         owned = [_point(link, point, frame.basis, margin) for point in surface.link_points(link, model, apart)]
         reach = max((math.hypot(*point["centre"]) + point["reach"] for point in owned), default=ABSENT)
-        links.append(_mass(link, frame.basis) | _joint(link, frame, along) | {"reach": reach})
+        links.append(
+            _mass(link, frame.basis) | _joint(link, frame, along, rate) | _mimic(link, robot) | {"reach": reach}
+        )
         points += owned
         hulls += [_hull(link, shape, frame.basis, world, skin) for shape in link.shapes]
     body = _body(robot, world, rate) | {
@@ -99,7 +102,7 @@ def _mass(link: Link, basis: Array) -> Fields:
     }
 
 
-def _joint(link: Link, frame: Frame, along: int) -> Fields:
+def _joint(link: Link, frame: Frame, along: int, rate: int) -> Fields:
     joint = link.joint or NO_JOINT
     phase, sense = frame.turn(along)
     return {
@@ -112,11 +115,25 @@ def _joint(link: Link, frame: Frame, along: int) -> Fields:
         "max_speed": joint.servo.max_speed,
         "gain": joint.servo.gain,
         "damping": joint.damping,
-        "rotor": math.inf if link.lost or joint.locked else joint.rotor_inertia,
+        "rotor": math.inf if link.lost or joint.locked else step_inertia(joint, 1 / rate),
         "lower": joint.lower,
         "upper": joint.upper,
         "angle": joint.rest,
+        "friction": joint.friction,
+        "stiffness": joint.spring.stiffness,
+        "neutral": joint.spring.neutral,
     }
+
+
+def _mimic(link: Link, robot: Robot) -> Fields:
+    """Nothing, unless the robot has a mimic joint."""
+    fields = dict.fromkeys(("multiplier", "shift", "is_coupled") if robot.mimics else (), 0.0)
+    for follower, leader, mimic in robot.mimics:
+        if link is robot.links[follower + 1]:
+            is_broken = link.lost or robot.links[leader + 1].lost
+            is_seized = robot.joints[follower].locked and robot.joints[leader].locked
+            return {"multiplier": mimic.multiplier, "shift": mimic.offset, "is_coupled": not (is_broken or is_seized)}
+    return fields
 
 
 def _point(link: Link, point: surface.Point, basis: Array, margin: float) -> Fields:

@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 
 from evorobo.brains import Floats
 from evorobo.physics.lanes.spatial import Inertia, Motion, Wrench
-from evorobo.simd import Lanes, Mat3, Quaternion, Row, Rows, Vec3
+from evorobo.simd import Lanes, Mat3, Quaternion, Row, Rows, Vec3, inline
 
 Integers = NDArray[np.uint32]  # Unsigned, so that Numba does not test for negative indices.
 FLAT, STEPS, ROUGH, WATER = range(4)
 SKEW = 3
+SLIDES, RESISTS = 1, 2  # Bits. A joint resists if it has friction or a spring.
 
 
 class Body(Row):
@@ -39,6 +40,12 @@ class Body(Row):
     overlap: Lanes
     legs_touch: Lanes
     blown_up: Lanes
+
+    # One mimic joint's coupling at a time, as in `mimics.py`.
+    carried: Wrench
+    felt: Wrench
+    mobility: Lanes
+    miss: Lanes
 
 
 class Link(Row):
@@ -80,14 +87,21 @@ class Link(Row):
     joint_x: Vec3  # The axes of a skew joint, in the parent's frame.
     joint_y: Vec3
     flat_axis: Vec3  # Zero for a rod.
+    friction: Lanes
+    stiffness: Lanes
+    neutral: Lanes
+    multiplier: Lanes  # Of a mimic joint,
+    shift: Lanes  # with its offset,
+    is_coupled: Lanes  # 0 if damage has broken or seized the coupling,
+    pull: Lanes  # and the torque that the coupling puts on it.
+    share: Lanes  # What any joint feels of a unit pull.
     reach: Lanes  # The most of any of its points, from its origin.
     on_ground: Lanes
     in_stance: Lanes
 
-    @property
-    def axis(self) -> Motion:
+    def axis(self, slides: bool) -> Motion:
         """The motion that a unit speed of the joint adds."""
-        return Motion(self.rotation.z, self.sweep)
+        return Motion(Vec3(), self.rotation.z) if slides else Motion(self.rotation.z, self.sweep)
 
 
 class Load(Row):
@@ -155,6 +169,9 @@ class Tree(NamedTuple):
     first_level: Integers  # Where each depth starts in it.
     along: Integers  # Which of its parent's axes a link's joint lies along, or SKEW.
     is_flat: Integers
+    # Both are None in a robot of plain hinges. Its kernel is then compiled without the other joints, and is 5% faster.
+    traits: Integers | None  # SLIDES and RESISTS.
+    mimics: Integers | None  # Rows of two links: a mimic joint's, and its leader's.
     first_point: Integers
     owner: Integers  # Each point's link.
     is_rim: Integers
@@ -165,6 +182,13 @@ class Tree(NamedTuple):
     terrain: int
     substeps: int
     overlap_ticks: int
+
+
+@inline
+def has(traits: Integers | None, link: int, trait: int) -> bool:
+    if traits is None:
+        return False
+    return bool(traits[link] & trait)
 
 
 class Block(NamedTuple):

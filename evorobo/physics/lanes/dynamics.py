@@ -5,9 +5,10 @@ one stage for links that do not wait for each other, so that the processor can o
 """
 
 from evorobo.physics.lanes.contact import bear
-from evorobo.physics.lanes.data import WATER, Block, Body, Link, Load, Scratch, Tree
+from evorobo.physics.lanes.data import SLIDES, WATER, Block, Body, Link, Load, Scratch, Tree, has
 from evorobo.physics.lanes.inertia import gather
 from evorobo.physics.lanes.joints import drive, solve_joint
+from evorobo.physics.lanes.mimics import couple
 from evorobo.physics.lanes.water import immerse
 from evorobo.simd import inline, traced
 
@@ -16,7 +17,7 @@ from evorobo.simd import inline, traced
 def inward(tree: Tree, block: Block, scratch: Scratch) -> None:
     body, links, loads, borne = block.body[0], block.links, scratch.loads, 0
     for i in range(1, len(links)):
-        drive(links[i], body)
+        drive(tree, i, links[i], body)
     for d in range(len(tree.first_level) - 1):
         level = tree.deepest_first[tree.first_level[d] : tree.first_level[d + 1]]
         for i in level:
@@ -29,7 +30,8 @@ def inward(tree: Tree, block: Block, scratch: Scratch) -> None:
                     immerse(block.hulls[k], links[i], body, loads[tree.chain[i]])
         for i in level:
             if i:
-                solve_joint(links[i], body, loads[tree.chain[i]])
+                solve_joint(tree, i, links[i], links[tree.parent[i]], body, loads[tree.chain[i]])
+    couple(tree, tree.mimics, block, loads[0])
 
 
 @traced
@@ -41,14 +43,16 @@ def _move_torso(torso: Link, body: Body, load: Load) -> None:
     body.orientation = body.orientation.turned(velocity.angular * body.dt)
 
 
-@traced
-def _move_joint(link: Link, parent: Link, body: Body) -> None:
+def _move_joint(link: Link, parent: Link, body: Body, slides: bool) -> None:
     turning = (link.effort - link.line.dot(parent.acceleration)) * (1.0 / link.pivot)
-    link.acceleration = parent.acceleration + link.axis * turning
+    link.acceleration = parent.acceleration + link.axis(slides) * turning
     speed, torque = link.speed + body.dt * turning, link.torque - link.softening * turning
     link.speed, link.torque = speed, torque
     link.angle += body.dt * speed
     body.energy += body.dt * abs(torque * speed)
+
+
+_move_hinge, _move_slider = traced(_move_joint, slides=False), traced(_move_joint, slides=True)
 
 
 @inline
@@ -57,4 +61,7 @@ def outward(tree: Tree, block: Block, scratch: Scratch) -> None:
     body, links = block.body[0], block.links
     _move_torso(links[0], body, scratch.loads[0])
     for i in tree.deepest_first[-2::-1]:
-        _move_joint(links[i], links[tree.parent[i]], body)
+        if has(tree.traits, i, SLIDES):
+            _move_slider(links[i], links[tree.parent[i]], body)
+        else:
+            _move_hinge(links[i], links[tree.parent[i]], body)

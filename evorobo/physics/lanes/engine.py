@@ -50,7 +50,9 @@ class LaneEngine(Engine):
 
     def move(self, blocks: data.Block, angles: Floats, ticks: int) -> Floats:
         frames = np.empty((len(blocks.body) * WIDTH, frame_size(self.robot, joints=True)), np.float32)
-        step_blocks(_advance(), self.tree, blocks, build_scratch(self.tree), angles, ticks, frames)
+        step_blocks(
+            _advance(self.tree.traits is None), self.tree, blocks, build_scratch(self.tree), angles, ticks, frames
+        )
         return frames
 
     def _run(
@@ -78,7 +80,7 @@ class LaneEngine(Engine):
         block = data.Block(*(kind.zeros(rows.shape[1]) for kind, rows in zip(data.KINDS, self.starts, strict=True)))
         frames = np.empty((count, episode.ticks + 1, frame_size(self.robot, joints)), np.float32)
         run_episodes(
-            _advance(),
+            _advance(self.tree.traits is None),
             self.tree,
             starts,
             block,
@@ -94,9 +96,10 @@ class LaneEngine(Engine):
 
 
 @cache
-def _advance() -> Advance:
-    """Any robot's arrays have the same types, which are slow to work out."""
+def _advance(is_plain: bool) -> Advance:
+    """Any plain robot's arrays have the same types, which are slow to work out, and so have any other's."""
     tree = build_tree([Robot("lump", (Link("torso", Inertia()),))], World(), LaneEngine.usual_rate)
+    tree = tree if is_plain else tree._replace(traits=tree.parent, mimics=tree.pairs)
     examples = tree, data.Block(*(kind.zeros(1) for kind in data.KINDS)), build_scratch(tree)
     return cast(Advance, pointer(advance, types.void(*map(typeof, examples), types.float32[:, ::1], types.int64)))
 

@@ -1,6 +1,6 @@
 """Outward from the torso: where each link is and how it moves."""
 
-from evorobo.physics.lanes.data import SKEW, Block, Body, Link, Tree
+from evorobo.physics.lanes.data import SKEW, SLIDES, Block, Body, Link, Tree, has
 from evorobo.physics.lanes.spatial import Motion
 from evorobo.simd import Mat3, Vec3, inline, sincos, traced
 
@@ -41,6 +41,17 @@ def _place_square(link: Link, parent: Link, x: Vec3, y: Vec3, z: Vec3) -> None:
     _place(link, parent, Mat3(x, y * link.sense, z * link.sense))
 
 
+@traced
+def _place_slider(link: Link, parent: Link) -> None:
+    x, y = parent.rotation @ link.joint_x, parent.rotation @ link.joint_y
+    axis = x.cross(y)
+    link.position = parent.position + parent.rotation @ link.offset + axis * link.angle
+    link.rotation = Mat3(x, y, axis)
+    sliding = Motion(Vec3(), axis * link.speed)
+    link.velocity = parent.velocity + sliding
+    link.drift = parent.drift + parent.velocity.cross(sliding)
+
+
 @inline
 def kinematics(tree: Tree, block: Block) -> None:
     links = block.links
@@ -49,7 +60,9 @@ def kinematics(tree: Tree, block: Block) -> None:
         _turn(links[i])
     for i in tree.deepest_first[-2::-1]:
         link, parent = links[i], links[tree.parent[i]]
-        if tree.along[i] == SKEW:
+        if has(tree.traits, i, SLIDES):
+            _place_slider(link, parent)
+        elif tree.along[i] == SKEW:
             _place_skew(link, parent)
         else:
             axes, z = parent.rotation, 3 * tree.along[i]

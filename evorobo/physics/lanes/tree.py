@@ -29,6 +29,9 @@ def build_tree(robots: Sequence[Robot], world: World, rate: int) -> data.Tree:
         for i in range(first_hull[a], first_hull[a + 1])
         for j in range(first_hull[b], first_hull[b + 1])
     ]
+    traits = _integers([0, *np.bitwise_or.reduce([_traits(each) for each in robots], axis=0)])
+    mimics = _integers([(follower + 1, leader + 1) for follower, leader, _ in robot.mimics]).reshape(-1, 2)
+    is_plain = not (traits.any() or len(mimics))
     return data.Tree(
         parent=_integers(np.maximum(parents, 0)),
         children=_integers(np.argsort(parents, kind="stable")[1:]),
@@ -38,6 +41,8 @@ def build_tree(robots: Sequence[Robot], world: World, rate: int) -> data.Tree:
         first_level=_starts(np.bincount(depth)[::-1]),
         along=_integers(np.where((along == along[0]).all(axis=0), along[0], data.SKEW)),
         is_flat=_integers(np.any([[principal(link)[2].any() for link in each.links] for each in robots], axis=0)),
+        traits=None if is_plain else traits,
+        mimics=None if is_plain else mimics,
         first_point=_starts([len(owned) for owned in points]),
         owner=_integers([i for i, owned in enumerate(points) for _ in owned]),
         is_rim=_integers([point.rim.any() for owned in points for point in owned]),
@@ -55,6 +60,12 @@ def build_tree(robots: Sequence[Robot], world: World, rate: int) -> data.Tree:
 def build_scratch(tree: data.Tree) -> data.Scratch:
     lists = (np.zeros_like(each) for each in (tree.owner, tree.owner, tree.parent))
     return data.Scratch(data.Load.zeros(tree.chain.max() + 1), *lists)
+
+
+def _traits(robot: Robot) -> data.Integers:
+    return _integers(
+        [data.SLIDES * j.slides | data.RESISTS * bool(j.friction or j.spring.stiffness) for j in robot.joints]
+    )
 
 
 def _integers(values: ArrayLike) -> data.Integers:

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice, takewhile
 from pathlib import Path
 from urllib.parse import unquote
@@ -36,8 +36,9 @@ class Packages:
         self.folder, self.run = path.parent.resolve(), run_around(path)
         self.named = {_parts(reference)[0] for reference in references} - {""}
         self.stand_ins: dict[str, None] = {}  # The files that were taken for want of those named.
+        self.homes = cache(self._homes)
 
-    def mesh(self, reference: str) -> Path:
+    def file(self, reference: str) -> Path:
         if self.run:
             own = (self.folder / reference).resolve()
             if own.is_relative_to(self.run) and own.suffix == ".obj" and own.is_file():
@@ -54,20 +55,16 @@ class Packages:
         # A package that is nowhere may be the file's own, renamed since, unless the file names its own one as well.
         is_another = package and any(_name(folder) in self.named - {package} for folder in self._own)
         if not is_another and (found := self._by_ending(path, homes or self._own)):
-            self.stand_ins[f"{found} for {reference}"] = None
+            self.stand_ins[f"{os.path.relpath(found, self.folder)} for {reference}"] = None
             return found
         cause = f"the package {package!r} is not nearby; add its folder to ROS_PACKAGE_PATH"
         advice = cause if package and not homes else "keep the package's folders as they came"
         raise InputError(f"cannot find the mesh {reference!r}: {advice}, or put the mesh beside the URDF")
 
-    def homes(self, package: str) -> list[Path]:
+    def _homes(self, package: str) -> list[Path]:
         """The folders of that name, or whose package.xml gives it: first those above the file, then those nearby."""
         above = [folder for folder in (self.folder, *self.folder.parents) if package in (folder.name, _name(folder))]
         return above or [folder for folder, name in self._nearby if package in (folder.name, name)]
-
-    def root(self, package: str) -> Path:
-        """What `$(find package)` stands for."""
-        return next(iter(self.homes(package)), self._own[-1] if _name(self._own[-1]) else Path(f"$(find {package})"))
 
     @cached_property
     def _own(self) -> list[Path]:

@@ -1,10 +1,10 @@
-"""A URDF's XML, as elements that know their line and check their own numbers."""
+"""A robot file's XML, as elements that know their line and check their own numbers."""
 
 import codecs
 import itertools
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 from xml.parsers import expat
 
 from scipy.spatial.transform import Rotation
@@ -23,6 +23,7 @@ class Element:
     line: int
     owner: str  # The link or joint that it is part of.
     children: list["Element"] = field(default_factory=list)
+    text: str = ""
 
     def get(self, key: str) -> str:
         return self.attributes.get(key, "").strip()
@@ -34,19 +35,26 @@ class Element:
         """The child, or an empty one, whose attributes then take their defaults or are reported missing."""
         return next(iter(self.all(tag)), Element(tag, {}, self.line, self.owner))
 
+    def walk(self) -> Iterator["Element"]:
+        """Itself, and all within it."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
     def within(self, tag: str) -> list["Element"]:
-        """At any depth."""
-        return self.all(tag) + [found for child in self.children for found in child.within(tag)]
+        return [each for each in self.walk() if each.tag == tag]
 
     def fault(self, problem: object) -> InputError:
         return InputError(f"line {self.line}, {self.owner}: {problem}")
 
     def numbers(self, key: str, count: int, default: str = "", least: float = -math.inf) -> list[float]:
-        text = self.get(key) or default
+        """Of an attribute or, with no key, of the text. Files made for PyBullet may add commas, or a spare zero."""
+        text = (self.get(key) if key else self.text.strip()) or default
         try:
-            values = [float(word) for word in text.split()]
+            values = [float(word.removesuffix(",")) for word in text.split()]
         except ValueError:
             values = []
+        values = values[:count] if count > 1 and values[count:] == [0] else values
         if len(values) != count or not all(math.isfinite(value) and value >= least for value in values):
             bound = f" of at least {least:g}" if math.isfinite(least) else ""
             wanted = "a number" if count == 1 else f"{count} numbers"
@@ -68,11 +76,11 @@ class Element:
         return Pose.from_matrix(xyz, Rotation.from_quat(quaternion).as_matrix())
 
 
-def parse(path: Path) -> Element:
-    """The <robot> element."""
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB for a URDF")
-    content = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+def parse(content: bytes) -> Element:
+    """The root element."""
+    if len(content) > MAX_BYTES:
+        raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB for a robot's file")
+    content = content.removeprefix(codecs.BOM_UTF8)
     blank_lines = content[: len(content) - len(content.lstrip())].count(b"\n")  # XML allows none before its header.
     parser, unclosed = expat.ParserCreate(), [Element("", {}, 0, "")]
     count = itertools.count(1)
@@ -81,12 +89,6 @@ def parse(path: Path) -> Element:
         line = parser.CurrentLineNumber + blank_lines
         if len(unclosed) > MAX_DEPTH or next(count) > MAX_ELEMENTS:
             raise InputError(f"line {line}: the limit is {MAX_ELEMENTS:,} elements, nested at most {MAX_DEPTH} deep")
-        within = [*(element.tag for element in unclosed[2:]), tag]
-        is_read = within[0] in ("link", "joint") and "visual" not in within
-        if tag.startswith("xacro:") or (is_read and any("${" in value for value in attributes.values())):
-            raise InputError(
-                f"line {line}: this is a xacro template; make a URDF with: xacro {path.name} -o robot.urdf"
-            )
         owner = unclosed[-1].owner if len(unclosed) > 2 else f"{tag} {attributes.get('name', '')!r}"
         element = Element(tag, attributes, line, owner)
         unclosed[-1].children.append(element)
@@ -95,8 +97,14 @@ def parse(path: Path) -> Element:
     def refuse(name: str, *_: object) -> None:
         """A few bytes of entities or of default attributes can expand to gigabytes."""
         line = parser.CurrentLineNumber + blank_lines
-        raise InputError(f"line {line}: URDF has no entities or default attributes; write out what {name!r} stands for")
+        raise InputError(
+            f"line {line}: a robot needs no entities or default attributes; write out what {name!r} stands for"
+        )
 
+    def text(data: str) -> None:
+        unclosed[-1].text = (unclosed[-1].text + data).lstrip()[:1000]  # Only names and numbers are wanted.
+
+    parser.buffer_text, parser.CharacterDataHandler = True, text
     parser.EntityDeclHandler = parser.AttlistDeclHandler = refuse
     parser.StartElementHandler, parser.EndElementHandler = start, lambda _: unclosed.pop()
     try:
@@ -109,9 +117,4 @@ def parse(path: Path) -> Element:
         raise
     except (LookupError, ValueError) as error:
         raise InputError(f"cannot read its encoding ({error}); save it as UTF-8, and say so in its header") from None
-    (root,) = unclosed[0].children
-    if root.tag != "robot" or not root.all("link"):
-        raise InputError(
-            f"line {root.line}: a URDF is a <robot> with <link>s, but this <{root.tag}> is not; convert it"
-        )
-    return root
+    return unclosed[0].children[0]
