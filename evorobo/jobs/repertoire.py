@@ -33,6 +33,7 @@ from evorobo.tasks.standing import why_it_falls
 
 # Legs that sprawl on flat ground stand a coarse first episode, as a gait that is kept has also passed finer ones.
 QUICK_RATE = 120
+SLACK = 0.012  # m/s. Without it, the lowest of three distances understates a gait by about a tenth.
 STILL = 0.002  # Of the robot's size.
 POOR = 0.7  # Of the stored distance.
 
@@ -85,12 +86,13 @@ class RepertoireJob(Job):
             challenges += lame_challenges(robot)  # A robot that finds its way is never set back on its feet.
         is_forgiving = walks and isinstance(self.world.terrain, Flat) and challenges == CHALLENGES
         is_quick = is_forgiving and self.engine == "lanes" and self.challenges != ()
+        slack = {"slack": round(SLACK * self.episode.seconds, 4)}
         return {
             "descriptor": "duty" if walks else "orientation",
             "strict": walks,
             "rate": QUICK_RATE if is_quick else engine.usual_rate,
             "batch_size": engine.batch_size,
-            "challenges": challenges,
+            "challenges": tuple(each if each.damage else each.model_copy(update=slack) for each in challenges),
         }
 
     def gather(self, runner: Runner) -> tuple[Self, Files]:

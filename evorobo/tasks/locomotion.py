@@ -17,6 +17,7 @@ from evorobo.settings import Settings
 from evorobo.tasks.measures import Measure, distance, duty, stumbled, tilt
 
 HALVING_OVERLAP = 0.001  # A mean overlap of this share of the robot's size halves a fitness. Twice as much voids it.
+MOST_FORGIVEN = 0.25  # Of a fitness, so that slack lends nothing to a gait that gets nowhere.
 LAME_TILT = 18.0  # Degrees. Evolution goes up to this limit, so it leaves much room for a reality unlike the model.
 
 
@@ -25,16 +26,19 @@ class Challenge(Settings):
 
     rate: Rate = 240
     friction: float = Field(1.0, gt=0, le=3)  # Times the world's; in water, times its drag.
+    gravity: float = Field(1.0, gt=0, le=3)  # Times the world's.
     bumps: float = Field(0.0, ge=0, le=0.1)  # Flat ground gets bumps this high, and rough ground new ones.
     damage: Damage = ()  # With any, a gait need not do as well. It must only stay within LAME_TILT of level.
+    slack: float = Field(0.0, ge=0)  # So much of a loss of fitness is put down to chance.
 
     @property
     def is_faithful(self) -> bool:
         """Whether a gait moves much as it does in the world itself."""
-        return not self.damage and not self.bumps and abs(self.friction - 1) < 1 / 3
+        return not self.damage and not self.bumps and self.gravity == 1 and abs(self.friction - 1) < 1 / 3
 
     def applied(self, engine: Engine) -> Engine:
         world = engine.worlds[0].with_grip(self.friction)
+        world = world.model_copy(update={"gravity": self.gravity * world.gravity})
         if self.bumps and isinstance(world.terrain, Flat):
             world = world.model_copy(update={"terrain": Rough(height=self.bumps)})
         elif self.bumps:
@@ -44,14 +48,28 @@ class Challenge(Settings):
 
 CHALLENGES = Challenge(rate=180, friction=0.8), Challenge(rate=360, friction=1.2)
 # Legs that bend in one plane can only skid round a turn, and sliding is where simulators differ most.
-HARD_CHALLENGES = Challenge(rate=360, friction=0.7), Challenge(rate=960)
+HARD_CHALLENGES = Challenge(rate=360, friction=0.7), Challenge(rate=960, friction=1.3)
+# The fastest gaits of such legs trip when a foot grips, and some rest on a symmetry that only a perfect floor keeps.
+CHAMPIONS_CHALLENGES = Challenge(rate=360, friction=0.7, bumps=0.002), Challenge(rate=480, friction=1.5)
+# Among thousands of candidates some pass any two challenges by luck, so the best meet many new ones at the end.
+FINALS = (
+    Challenge(rate=300, friction=1.5, bumps=0.0015),
+    Challenge(rate=360, friction=1.1, bumps=0.0025),
+    Challenge(rate=420, bumps=0.002),
+    Challenge(rate=480, friction=1.2, gravity=1.15),
+    Challenge(rate=540, friction=1.2),
+    Challenge(rate=660, friction=0.9, gravity=1.1, bumps=0.001),
+    Challenge(rate=780, friction=1.3, gravity=1.05),
+    Challenge(rate=960, friction=1.1),
+)
 
 
-def usual_challenges(robot: Robot) -> tuple[Challenge, ...]:
+def usual_challenges(robot: Robot, for_champion: bool = False) -> tuple[Challenge, ...]:
     _, rotations = robot.link_poses(robot.rest)
     axes = [[rotations[i] @ robot.joints[i - 1].axis for i in robot.limb_links(leg)] for leg in range(len(robot.legs))]
-    is_planar = any(np.linalg.matrix_rank(leg, tol=0.1) == 1 for leg in axes)
-    return HARD_CHALLENGES if is_planar else CHALLENGES
+    if not any(np.linalg.matrix_rank(leg, tol=0.1) == 1 for leg in axes):
+        return CHALLENGES
+    return CHAMPIONS_CHALLENGES if for_champion else HARD_CHALLENGES
 
 
 def lame_challenges(robot: Robot) -> tuple[Challenge, ...]:
@@ -77,6 +95,7 @@ class Locomotion:
     ) -> None:
         self.engines = [engine, *(each.applied(engine) if isinstance(each, Challenge) else each for each in challenges)]
         self.lame = {n for n, each in enumerate(challenges, 1) if isinstance(each, Challenge) and each.damage}
+        self.slacks = [0.0, *(each.slack if isinstance(each, Challenge) else 0.0 for each in challenges)]
         # A coarse step blurs descriptors, and a search would fill its rarest cells with the blur.
         faithful = [n for n, each in enumerate(challenges, 1) if isinstance(each, Challenge) and each.is_faithful]
         self.describing = max([0, *faithful], key=lambda n: self.engines[n].rate)
@@ -95,7 +114,9 @@ class Locomotion:
         with np.errstate(invalid="ignore", over="ignore"):  # Episodes that blew up hold any values.
             if condition in self.lame:
                 return Scores(np.where(tilt(rollout) > LAME_TILT, np.nan, np.inf), self.descriptor(rollout))
-            scores = Scores(judge(rollout, self.fitness, self.engines[0].robot, self.strict), self.descriptor(rollout))
+            fitness = judge(rollout, self.fitness, self.engines[0].robot, self.strict)
+            fitness += (MOST_FORGIVEN * fitness).clip(0, self.slacks[condition])
+            scores = Scores(fitness, self.descriptor(rollout))
             return scores._replace(extra=self.extra(rollout)) if self.extra else scores
 
 

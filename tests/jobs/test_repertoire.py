@@ -185,3 +185,10 @@ def test_distances_that_are_not_confirmed_are_told_of(tmp_path, caplog):
     imported = evorobo.import_repertoire(tmp_path / "boasts.dat", "ite", out=tmp_path / "out", workers=1)
     assert imported.summary["kept"] < 0.1
     assert "when confirmed. Trust only" in caplog.text
+
+
+def test_stored_distances_are_a_fair_estimate(small_run):
+    """Over the whole map, against a step so fine that it agrees with PyBullet to 1% on such gaits."""
+    fine = evorobo.problem({"kind": "locomotion", "rate": 720, "challenges": []}).evaluate(small_run.genomes).fitness
+    forward = small_run.elites.fitness > 0
+    assert np.nansum(fine[forward]) / small_run.elites.fitness[forward].sum() == pytest.approx(1, abs=0.05)

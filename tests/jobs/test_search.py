@@ -4,7 +4,7 @@ import pytest
 import evorobo
 from evorobo import InputError
 from evorobo.jobs.search.problem import TASKS
-from evorobo.jobs.search.walking import BRAINS
+from evorobo.jobs.search.walking import BRAINS, WALKING
 from evorobo.search import Algorithm, Pool
 
 QUIET = {"workers": 1, "progress": False, "pictures": False}
@@ -21,7 +21,18 @@ def _in_a_new_folder(tmp_path, monkeypatch):
 def test_each_task_runs_and_its_best_holds_when_scored_again(task):
     result = evorobo.solve(task, TINY, evaluations=40, confirm=1, **QUIET | {"pictures": task in ("maze", "biped")})
     assert result.summary["best"] == pytest.approx(result.elites.fitness[0], rel=1e-5)
-    assert result.summary["best"] == pytest.approx(result.metrics["best"][-1], rel=1e-5)
+    searched = evorobo.rescore(result.folder, workers=1)["best"] if task in WALKING else result.summary["best"]
+    assert searched == pytest.approx(result.metrics["best"][-1], rel=1e-5)
+
+
+def test_a_quadrupeds_best_hold_in_worlds_that_the_search_never_met():
+    task = {"kind": "locomotion", "robot": "quadruped"}
+    result = evorobo.solve(task, "genetic", brain="cpg", evaluations=500, confirm=0, **QUIET)
+    worlds = [{"rate": 960, "friction": 1.1}, {"rate": 420, "bumps": 0.002}, {"rate": 480, "friction": 1.5}]
+    genomes, fitness, _ = result.elites
+    found = evorobo.problem(task | {"challenges": worlds}, "cpg").evaluate(genomes[:5]).fitness
+    assert (found >= fitness[:5] - 1e-5).all()
+    assert fitness[4] > 0.2
 
 
 @pytest.mark.parametrize("brain", BRAINS)

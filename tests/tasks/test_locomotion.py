@@ -71,6 +71,19 @@ def test_descriptors_come_from_the_finest_episode_in_a_like_world(hexapod, chall
     assert task.describing == describing
 
 
+def test_a_challenge_changes_gravity(hexapod):
+    engine = Challenge(gravity=1.5).applied(LaneEngine(hexapod, World(gravity=4)))
+    assert engine.worlds[0] == World(gravity=6)
+
+
+@pytest.mark.parametrize(("slack", "expected"), [(0.05, [1.05, 0.55]), (0.2, [1.2, 0.625])])
+def test_slack_forgives_a_little_but_no_fall_and_no_step_back(hexapod, slack, expected):
+    task = Locomotion(Scripted(hexapod), None, strict=True, challenges=[Challenge(slack=slack)])
+    first, challenged = (task.evaluate(None, None, condition).fitness for condition in (0, 1))
+    np.testing.assert_allclose(first[[0, 5]], [1, 0.5], rtol=1e-5)
+    np.testing.assert_allclose(challenged, [expected[0], *[np.nan] * 4, expected[1], -1], rtol=1e-5)
+
+
 def test_legs_that_bend_in_one_plane_get_harder_challenges():
     finest = {name: usual_challenges(load_robot(name))[-1].rate for name in ("hexapod", "snake", "quadruped", "biped")}
     assert finest == {"hexapod": 360, "snake": 360, "quadruped": 960, "biped": 960}

@@ -27,6 +27,7 @@ from evorobo.robot.files import ROBOT, robot_files
 from evorobo.search import Algorithm, Elites, Task, generations
 from evorobo.search.algorithms import ALGORITHMS
 from evorobo.search.archive import Cells
+from evorobo.search.finals import after_finals
 from evorobo.search.loop import check_batch, warm_up
 from evorobo.search.record import Recorded
 from evorobo.search.rescoring import Rescoring
@@ -94,6 +95,9 @@ class SearchJob(Job):
             self._search(record, task, problem, checkpoint, runner)
             elites = algorithm.elites() if problem.is_noisy else record.elites()
             rescored = self.rescore.summary(elites.genomes, task, problem.arena, problem.is_noisy, self.seed)
+        if walker and walker.settings.finals and len(elites.fitness):
+            elites = after_finals(elites, walker.task(finals=True), problem.arena.floor)
+            rescored["best"] = float(elites.fitness[0])
         folder.write_arrays(ELITES, elites._asdict())
         folder.write_table(METRICS, checkpoint.metrics)
         if len(elites.fitness) and not rescored["qd_score"]:

@@ -23,6 +23,7 @@ from evorobo.search.space import Space
 from evorobo.settings import Settings
 from evorobo.tasks import Challenge, Locomotion, Measure, usual_challenges
 from evorobo.tasks.catalogue import EXTRAS, descriptors, fitnesses
+from evorobo.tasks.locomotion import FINALS
 
 
 class Walking(Settings):
@@ -35,6 +36,7 @@ class Walking(Settings):
     engine: Literal["lanes", "bullet"] = "lanes"
     rate: Rate | None = None
     challenges: tuple[Challenge, ...] | None = None
+    finals: tuple[Challenge, ...] | None = None  # Challenges that only the best meet, once the search is over.
     damage_tests: tuple[Damage, ...] = ()  # The result is also tried with each of these.
     world: World = World()
     episode: Episode = Episode()
@@ -69,10 +71,14 @@ class Walker:
         self.robot = robot = load_robot(settings.robot)
         if not robot.joints:
             raise InputError(f"robot {robot.name!r} has no joint that moves, so it can have no gait")
-        defaults = {"descriptor": "duty" if robot.legs else "orientation", "challenges": usual_challenges(robot)}
-        if settings.episode.sensor_noise:
-            defaults["challenges"] = ()  # The lowest of several noisy scores is no fairer than one.
-        self.settings = settings = settings.completed(**defaults)
+        # The lowest of several noisy scores is no fairer than one. A front of speed and cost has no champion.
+        challenges = () if settings.episode.sensor_noise else usual_challenges(robot, for_champion=True)
+        has_finals = challenges and settings.challenges is None and settings.engine == "lanes" and extra != "cost"
+        self.settings = settings = settings.completed(
+            descriptor="duty" if robot.legs else "orientation",
+            challenges=challenges,
+            finals=FINALS if has_finals else (),
+        )
         for damage in settings.damage_tests:
             damaged(robot, damage)
         self.brain, self.brain_part = _brain(brain or {"kind": "gait"}, robot, runner)
@@ -103,14 +109,14 @@ class Walker:
     def engine(self, kind: type[Engine], damage: tuple[str, ...] = (), rate: int | None = None) -> Engine:
         return kind(damaged(self.robot, self.settings.damage + damage), self.settings.world, rate=rate)
 
-    def task(self, engine: Engine | None = None) -> Locomotion:
+    def task(self, engine: Engine | None = None, finals: bool = False) -> Locomotion:
         """By default that of the search, with its challenges."""
         settings = self.settings
         build = partial(
             Locomotion, fitness=self.fitness, descriptor=self.descriptor, extra=self.extra, strict=settings.strict
         )
         joints = any(isinstance(measure, UserMeasure) for measure in (self.fitness, self.descriptor))
-        challenges = () if engine else settings.challenges or ()
+        challenges = () if engine else (settings.finals if finals else settings.challenges) or ()
         engine = engine or self.engine(ENGINES[settings.engine], rate=settings.rate)
         return build(engine, self.brain, settings.episode, challenges=challenges, joints=joints)
 

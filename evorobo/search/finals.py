@@ -1,0 +1,24 @@
+"""Takes the luck out of a search's best, in conditions that the search never met."""
+
+import numpy as np
+
+from evorobo.search.base import Elites, Task
+from evorobo.search.loop import challenged
+
+WINNERS, HEAT = 5, 16
+
+
+def after_finals(elites: Elites, task: Task, floor: float) -> Elites:
+    """Ranks the elites anew. A finalist keeps its lowest fitness, and a void episode counts as the floor.
+
+    The best go a heat at a time, until no untried elite is among the winners. Of those that behave alike, one stays.
+    """
+    distinct = np.sort(np.unique(np.c_[elites.fitness, elites.descriptors], axis=0, return_index=True)[1])
+    genomes, fitness, descriptors = (part[distinct] for part in elites)
+    ranking, is_tried = np.arange(len(fitness)), np.zeros(len(fitness), bool)
+    while not is_tried[ranking[:WINNERS]].all():
+        heat = ranking[~is_tried[ranking]][:HEAT]
+        found = np.nan_to_num(challenged(task, genomes[heat], heat).fitness, nan=floor)
+        fitness[heat], is_tried[heat] = np.minimum(fitness[heat], found), True
+        ranking = np.argsort(-fitness, kind="stable")
+    return Elites(genomes[ranking], fitness[ranking], descriptors[ranking])
