@@ -24,6 +24,7 @@ class Rescoring(Cells):
                 for condition in range(task.challenges + 1)
             ]
             fitness = np.mean([[scores.fitness for scores in each] for each in runs], axis=1).min(axis=0)
-            archive.add(batch[:, :0], Scores(fitness, np.mean([scores.descriptors for scores in runs[0]], axis=0)))
+            descriptors = np.mean([scores.descriptors for scores in runs[task.describing]], axis=0)
+            archive.add(batch[:, :0], Scores(fitness, descriptors))
             best = max(best, np.nan_to_num(fitness, nan=-np.inf).max())
         return {"best": float(best) if len(archive.filled) else None} | archive.coverage(arena.floor)
