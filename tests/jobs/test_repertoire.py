@@ -160,8 +160,9 @@ def test_seeds_give_medians_of_separate_runs(tmp_path):
     assert low < high
     assert result.summary["figures"]["best_m"] == {
         "median": median,
-        "low": low,
-        "high": high,
+        "low": None,
+        "high": None,
+        "seeds_needed": 6,
         "mean": pytest.approx((low + median + high) / 3),
     }
     assert_same(runs[1], evorobo.repertoire(out=tmp_path / "one", seed=6, **settings))
