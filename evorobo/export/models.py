@@ -11,9 +11,9 @@ from evorobo.physics.pairs import colliding_links
 from evorobo.physics.surface import starting_height
 from evorobo.robot import Box, Capsule, Cylinder, Flat, Mesh, Pose, Robot, Shape, Sphere, World
 from evorobo.robot.files import robot_files
-from evorobo.robot.meshes import mesh_file
-from evorobo.robot.mjcf_writer import body_name, mjcf_element
-from evorobo.robot.urdf_writer import add_element, xml_text
+from evorobo.robot.formats.meshes import mesh_file
+from evorobo.robot.formats.mjcf_writer import body_name, mjcf_element
+from evorobo.robot.formats.urdf_writer import add_element, xml_text
 from evorobo.store.folder import Files
 from evorobo.store.tables import csv_file
 

@@ -14,7 +14,7 @@ from evorobo.physics.engine import SETTLE_SECONDS
 from evorobo.physics.pairs import colliding_links
 from evorobo.physics.surface import starting_height
 from evorobo.robot import Array, Robot, World
-from evorobo.robot.mjcf_writer import driven_joints
+from evorobo.robot.formats.mjcf_writer import driven_joints
 from evorobo.store.folder import Files
 
 SIMULATORS = {"urdf": "pybullet", "mjcf": "mujoco"}

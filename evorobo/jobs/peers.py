@@ -10,8 +10,8 @@ from evorobo.physics import BulletEngine
 from evorobo.physics.bullet.scene import Scene
 from evorobo.physics.surface import starting_height
 from evorobo.robot import Joint, Robot, World
-from evorobo.robot.mjcf_writer import mjcf_text
-from evorobo.robot.urdf_writer import add_element
+from evorobo.robot.formats.mjcf_writer import mjcf_text
+from evorobo.robot.formats.urdf_writer import add_element
 
 RATE = BulletEngine.usual_rate
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evorobo.robot import Array
+from evorobo.robot.formats.meshes import MAX_CORNERS
 from evorobo.robot.geometry import Vector
-from evorobo.robot.meshes import MAX_CORNERS
 from evorobo.simd import cached_kernel, inline
 
 SUN = (0.26, -0.43, 0.865)

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from evorobo.errors import InputError, choose, naming_files
 from evorobo.robot import anatomy, orientation, plausibility, repair, servos, stance
+from evorobo.robot.formats.meshes import mesh_file
 from evorobo.robot.formats.parts import assemble
 from evorobo.robot.formats.reader import read_description
+from evorobo.robot.formats.urdf_writer import urdf_element, xml_text
 from evorobo.robot.geometry import Mesh
-from evorobo.robot.meshes import mesh_file
 from evorobo.robot.model import Leg, Robot
 from evorobo.robot.notes import LegNotes, RobotNotes
 from evorobo.robot.notes_writer import stored_notes
-from evorobo.robot.urdf_writer import urdf_element, xml_text
 from evorobo.settings import read_toml
 from evorobo.shipped import locate, shipped
 

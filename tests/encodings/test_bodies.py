@@ -13,7 +13,7 @@ from evorobo.encodings.creature import Genome, random_creature
 from evorobo.encodings.morphology import traits
 from evorobo.physics.pairs import colliding_links
 from evorobo.robot import World
-from evorobo.robot.mjcf_writer import mjcf_text
+from evorobo.robot.formats.mjcf_writer import mjcf_text
 
 ODD_KIT = Kit.parse(
     {

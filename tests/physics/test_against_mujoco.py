@@ -11,8 +11,8 @@ from evorobo.brains import CONTROL_RATE
 from evorobo.physics import LaneEngine
 from evorobo.physics.lanes.build import build_blocks
 from evorobo.robot import Inertia, Joint, Link, Pose, Robot, World
+from evorobo.robot.formats.mjcf_writer import mjcf_text
 from evorobo.robot.geometry import vector
-from evorobo.robot.mjcf_writer import mjcf_text
 
 
 def random_tree(rng, count):

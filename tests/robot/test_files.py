@@ -10,7 +10,7 @@ from evorobo import InputError
 from evorobo.physics.pairs import colliding_links
 from evorobo.robot import Servo, World, load_robot
 from evorobo.robot.files import robot_files
-from evorobo.robot.mjcf_writer import mjcf_text
+from evorobo.robot.formats.mjcf_writer import mjcf_text
 from evorobo.robot.random_bodies import random_body
 from evorobo.shipped import locate, shipped
 

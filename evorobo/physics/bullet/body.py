@@ -13,8 +13,8 @@ from evorobo.physics.pairs import colliding_links
 from evorobo.physics.springs import step_inertia
 from evorobo.robot import Inertia, Joint, Link, Robot, Spring
 from evorobo.robot.files import mesh_files
-from evorobo.robot.meshes import MESHES
-from evorobo.robot.urdf_writer import add_link, xml_text
+from evorobo.robot.formats.meshes import MESHES
+from evorobo.robot.formats.urdf_writer import add_link, xml_text
 
 GEAR_RATIO = 100.0
 GENTLE = 0.5  # The most of a link's speed that damping and a spring may change in a step, without a rotor.

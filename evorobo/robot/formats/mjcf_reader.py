@@ -12,9 +12,9 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from evorobo.errors import InputError
+from evorobo.robot.formats.meshes import hull
 from evorobo.robot.formats.parts import Description, Part
 from evorobo.robot.geometry import Array, Box, Capsule, Cylinder, Pose, Shape, Sphere, vector
-from evorobo.robot.meshes import hull
 from evorobo.robot.model import Inertia, Joint, Mimic, Servo, Spring
 
 Geom, Kind, Tie, Drive, Wrap = mujoco.mjtGeom, mujoco.mjtJoint, mujoco.mjtEq, mujoco.mjtTrn, mujoco.mjtWrap

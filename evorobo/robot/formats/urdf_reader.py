@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from evorobo.errors import InputError, unknown
+from evorobo.robot.formats.meshes import is_empty_stl, read_mesh
 from evorobo.robot.formats.packages import Packages
 from evorobo.robot.formats.parts import MAX_SHAPES, Description, Part
 from evorobo.robot.formats.urdf_source import Element
 from evorobo.robot.geometry import Array, Box, Capsule, Cylinder, Mesh, Pose, Shape, Sphere, vector
-from evorobo.robot.meshes import is_empty_stl, read_mesh
 from evorobo.robot.model import MAX_LINKS, NO_SERVO, Inertia, Joint, Mimic, Servo, Spring
 
 MOVING = "revolute", "continuous", "prismatic"

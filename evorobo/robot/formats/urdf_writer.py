@@ -5,8 +5,8 @@ import xml.etree.ElementTree as xml
 
 import numpy as np
 
+from evorobo.robot.formats.meshes import mesh_file
 from evorobo.robot.geometry import Box, Mesh, Pose, Shape, Sphere
-from evorobo.robot.meshes import mesh_file
 from evorobo.robot.model import Joint, Link, Robot
 
 

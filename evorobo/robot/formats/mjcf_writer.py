@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from evorobo.robot.formats.urdf_writer import add_element, xml_text
 from evorobo.robot.geometry import Box, Mesh, Pose, Shape, Sphere
 from evorobo.robot.model import Joint, Link, Robot
-from evorobo.robot.urdf_writer import add_element, xml_text
 from evorobo.robot.world import World
 
 AddServo = Callable[[xml.Element, Joint], None]
