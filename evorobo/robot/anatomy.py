@@ -114,18 +114,6 @@ def hinge_axes(robot: Robot, limb: Limb) -> Array:
     return np.array([rotations[i] @ robot.joints[i - 1].axis * (not robot.joints[i - 1].slides) for i in limb.links])
 
 
-def halves_of_linkages(robot: Robot, feet: list[int]) -> list[int]:
-    """The feet of legs that turn side by side about one axis, as the two halves of a five-bar leg do."""
-    found = [(limb, hinge_axes(robot, limb)) for limb in limbs(robot, feet)]
-    return [
-        limb.links[-1]
-        for limb, axes in found
-        if len(feet) > 4
-        and (np.abs(axes @ axes[0]) > 0.99).all()
-        and any(0 < np.linalg.norm(other.places[0] - limb.places[0]) < 0.3 * limb.length for other, _ in found)
-    ]
-
-
 def upright(robot: Robot, up: str, forward: str) -> Robot:
     """With the torso's frame turned so that these axes become z and x."""
     if (up, forward) == ("z", "x"):

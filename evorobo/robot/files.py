@@ -15,6 +15,7 @@ from evorobo.robot.formats.parts import assemble
 from evorobo.robot.formats.reader import read_description
 from evorobo.robot.formats.urdf_writer import urdf_element, xml_text
 from evorobo.robot.geometry import Mesh
+from evorobo.robot.leg_checks import doubts_of_legs
 from evorobo.robot.model import Leg, Robot
 from evorobo.robot.notes import LegNotes, RobotNotes
 from evorobo.robot.notes_writer import stored_notes
@@ -138,27 +139,10 @@ def _legged(robot: Robot, notes: RobotNotes, links: dict[str, int], is_home: boo
         if feet != anatomy.clockwise(posed, feet):
             robot = robot.assuming("Its legs are numbered as listed, which is not clockwise from the front right.")
         legs = stance.driven_legs(robot, feet)
-        robot = robot.assuming(*_doubts_of_legs(replace(robot, legs=tuple(legs))))
+        robot = robot.assuming(*doubts_of_legs(replace(robot, legs=tuple(legs))))
     for n, told in enumerate(notes.legs or ()):
         legs[n] = _as_told(legs[n], told)
     return replace(robot, legs=tuple(legs))
-
-
-def _doubts_of_legs(robot: Robot) -> list[str]:
-    feet = [leg.foot for leg in robot.legs]
-    in_legs = {link for leg in range(len(feet)) for link in robot.limb_links(leg)}
-    linkages = {
-        "These legs turn side by side, as the halves of a linkage do, but no loop is closed: each walks alone": (
-            anatomy.halves_of_linkages(robot, feet)
-        ),
-        "These links branch from a leg, as a linkage does, but no loop is closed and the gait leaves them still": [
-            link for link in anatomy.side_branches(robot) if link in in_legs
-        ],
-    }
-    doubts = [
-        f"{text}: {repair.listed(robot.links[i].name for i in links)}." for text, links in linkages.items() if links
-    ]
-    return doubts + ["No foot can move forward; check forward, and the joints' axes."] * (not stance.can_stride(robot))
 
 
 def _as_told(leg: Leg, told: LegNotes) -> Leg:

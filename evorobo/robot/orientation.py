@@ -45,13 +45,13 @@ def guess_forward(robot: Robot, legs: list[Limb], up: str) -> tuple[str, str]:
     if not legs:
         return level[0], ""
     ahead, left = _named_directions(robot, legs)
-    by_hinges = _across_hinges(robot, legs, up, level)
+    axes = np.concatenate([hinge_axes(robot, limb) for limb in legs])
     for named in ahead, np.cross(left, AXES[up]):
         axis = max((sign + name for name in level for sign in ("", "-")), key=lambda name: named @ AXES[name])
-        if named @ AXES[axis] > 0.5 and by_hinges in ("", axis[-1]):
+        if named @ AXES[axis] > 0.5 and (np.abs(axes @ AXES[axis]) < 0.9).any():  # Some hinge must swing that way.
             return axis, "by the names of its legs"
     findings = (
-        (by_hinges, "by the way its legs bend"),
+        (_across_hinges(robot, legs, up, level), "by the way its legs bend"),
         (_mirror(legs, level), "by its symmetry"),
         (_longer(legs, level), "by where its hips are"),
         (level[0], "for want of any sign"),
@@ -96,6 +96,8 @@ def _across_hinges(robot: Robot, legs: list[Limb], up: str, level: list[str]) ->
         return ""
     axes = np.concatenate([hinge_axes(robot, limb) for limb in legs])
     first, second = ((np.abs(axes @ AXES[name]) > 0.9).sum() for name in level)
+    if len(legs) > 2 and (np.abs(axes @ AXES[up]) > 0.9).sum() > first + second:
+        first, second = second, first  # Its legs are drawn splayed flat, about hips that lie along the body.
     return level[0] if second > 1.4 * first else level[1] if first > 1.4 * second else ""
 
 

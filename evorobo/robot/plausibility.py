@@ -64,7 +64,7 @@ def with_true_mass(robot: Robot) -> Robot:
         guess = float(f"{USUAL_DENSITY * _volume(robot):.2g}")
         emptied = replace(robot, links=tuple(replace(link, inertia=Inertia()) for link in robot.links))
         return weighing(emptied, guess).assuming(
-            f"A mass of {1000 * mass:.2g} g cannot be that of a robot {size:.2g} m across, so it was given "
+            f"Its mass of {1000 * mass:.2g} g cannot be that of a robot {size:.2g} m across, so it was given "
             f"{guess:g} kg by the volume of its shapes; set mass, or masses."
         )
     if _is_too_heavy(robot) and size > 0.2 and not is_implausible(lighter := weighing(robot, mass / 1000)):

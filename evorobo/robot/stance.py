@@ -118,6 +118,12 @@ def standing(robot: Robot, feet: list[int], held: Collection[str], is_home: bool
     A home pose is one that the robot's makers chose, so it stays if the robot can step in it at all.
     """
     free = [_Leg(robot, limb, len(feet) == 2) for limb in limbs(robot, feet)]
+    # A joint that also moves another leg cannot be set for one leg alone.
+    numbers = {j: n for n, leg in enumerate(free) for j in leg.joints.tolist()}
+    held = {
+        *held,
+        *(tie.leader for j, leader, tie in robot.mimics if j in numbers and numbers[j] != numbers.get(leader)),
+    }
     legs = [_Leg(robot, leg.limb, len(feet) == 2, held) for leg in free]
     depths, toes = [leg.deepest() for leg in free], np.array([leg.place(leg.angles)[0] for leg in legs])
     length, ahead = legs[0].limb.length, toes[:, 0].mean() - robot.centre_of_mass(robot.rest)[0]
@@ -155,12 +161,3 @@ def driven_legs(robot: Robot, feet: list[int]) -> list[Leg]:
         )
         for leg in (_Leg(robot, limb, len(feet) == 2) for limb in limbs(robot, feet))
     ]
-
-
-def can_stride(robot: Robot) -> bool:
-    """Whether any leg's swing moves its foot forward and back."""
-    for leg, limb in zip(robot.legs, limbs(robot, [leg.foot for leg in robot.legs]), strict=True):
-        turns = [dict(leg.swing).get(joint.name, 0.0) for joint in robot.joints]
-        if abs(turns @ robot.velocities(leg.foot, limb.toe)[0][:, 0]) > 0.1 * STRIDE * limb.length:
-            return True
-    return False

@@ -19,6 +19,10 @@ def why_it_falls(engine: Engine) -> str | None:
         return "the simulation fails; check its masses and the size of its shapes"
     if not robot.legs:
         return None
+    if lean > LEANING_DEGREES and len(robot.legs) == 2:
+        return (
+            f"it tips over by {lean:.0f} degrees; a biped stands still only on flat soles, so check each joint's rest"
+        )
     if lean > LEANING_DEGREES:
         return f"it tips over by {lean:.0f} degrees; check up, and each joint's rest"
     if sag > SAGGING * robot.size and not robot.height:

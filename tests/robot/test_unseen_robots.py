@@ -14,7 +14,7 @@ from evorobo.brains import PeriodicGait, tripod
 from evorobo.physics import BulletEngine, LaneEngine
 from evorobo.robot import Box, Capsule, Inertia, Joint, Link, Pose, Robot, Servo, Sphere, load_robot
 from evorobo.robot.anatomy import limbs, upright
-from evorobo.robot.files import robot_files
+from evorobo.robot.files import read_robot, robot_files
 from evorobo.shipped import locate
 from evorobo.tasks import distance
 from evorobo.tasks.standing import why_it_falls
@@ -189,6 +189,23 @@ def test_other_peoples_robots_stand_and_are_stored_exactly(data, tmp_path, engin
         (tmp_path / file).parent.mkdir(exist_ok=True)
         (tmp_path / file).write_bytes(content)
     assert robot_files(replace(load_robot(tmp_path), assumed=robot.assumed)) == robot_files(robot)
+
+
+@pytest.mark.parametrize(
+    ("name", "mass", "joints", "feet", "forward"),
+    [
+        ("kraby/**/*.urdf", 1.65, 18, 6, "y"),
+        ("bolt/**/*.urdf", 1.25, 6, 2, "x"),
+        ("spotmicro/**/*.xacro", 5.3, 12, 4, "x"),
+        ("mini_pupper/**/*.urdf.xacro", 0.35, 12, 4, "x"),
+        ("stanford_pupper/**/*.urdf", 2.14, 12, 4, "-y"),
+        ("go2_menagerie/**/*.xml", 15.21, 12, 4, "x"),
+    ],
+)
+def test_other_peoples_robots_are_read_as_published(data, name, mass, joints, feet, forward):
+    robot, _, notes = read_robot(*data.glob(f"urdf/{name}"))
+    assert (robot.mass, len(robot.driven), len(robot.legs)) == (pytest.approx(mass, abs=6e-3), joints, feet)
+    assert notes.forward == forward
 
 
 def test_a_planar_biped_is_refused_at_its_joint(data):

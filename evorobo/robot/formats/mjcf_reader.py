@@ -1,6 +1,7 @@
 """Reads MJCF through MuJoCo's own compiler, which resolves its defaults, includes, units and inertias."""
 
 import math
+import warnings
 from collections import defaultdict
 from dataclasses import replace
 from functools import partial
@@ -24,9 +25,10 @@ HOMES = "home", "stand", "init", "default"  # Keyframes that are likely to be a 
 def read_mjcf(path: Path) -> Description:
     file = Description(path.stem, [])
     try:
-        spec = mujoco.MjSpec.from_file(str(path))
-        _without_looks(spec, path.parent, file)
-        model = spec.compile()
+        with warnings.catch_warnings(action="ignore"):  # They are of attributes that MuJoCo means to drop.
+            spec = mujoco.MjSpec.from_file(str(path))
+            _without_looks(spec, path.parent, file)
+            model = spec.compile()
     except ValueError as error:
         raise InputError(f"MuJoCo cannot compile it: {' '.join(str(error).split())}") from None
     if model.nbody < 2:

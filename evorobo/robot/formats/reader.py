@@ -11,8 +11,8 @@ from evorobo.robot.formats.urdf_reader import read_urdf
 from evorobo.robot.formats.urdf_source import MAX_BYTES, Element, parse
 
 FROM_SDF = (
-    'SDF is not read. Convert it with ROD (pip install rod): python -c "import rod, rod.urdf.exporter as e, pathlib; '
-    "print(e.UrdfExporter(pretty=True).to_urdf_string(rod.Sdf.load(pathlib.Path('{}'))))\" > robot.urdf"
+    "Convert SDF with ROD: pip install rod, then rod -f {} -o robot.urdf. First give every <collision> and <visual> "
+    "a name that no other link uses, or ROD misplaces them"
 )
 
 

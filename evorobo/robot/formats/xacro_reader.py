@@ -28,11 +28,14 @@ def expand(path: Path, arguments: Mapping[str, object]) -> tuple[bytes, list[str
 
     def present_includes(*given: Any) -> Iterator[str]:
         for name in includes(*given):
-            reference = re.search("package://.*", name)
-            try:
-                yield str(packages.file(reference[0])) if reference else name
+            reference = re.sub(".*(?=package://)", "", name)
+            try:  # A plain path may be from the folder in which its author runs xacro.
+                yield name if Path(name).is_file() else str(packages.file(reference))
             except InputError:
-                left_out.append(reference[0] if reference else name)
+                if reference == name:
+                    yield name  # The library reports it, unless it is optional.
+                else:
+                    left_out.append(reference)
 
     def known_call(node: Any, *given: Any) -> bool:
         try:
