@@ -16,10 +16,13 @@ LIGHT_TORSO = 0.02  # Of the robot's mass.
 
 
 def with_true_size(robot: Robot) -> Robot:
-    if robot.size > LARGEST:
-        told = f"It is {robot.size:.0f} m across, so its lengths were taken as millimetres; if not, set scale."
-        return scaled(robot, 1e-3).assuming(told)
-    return robot
+    if robot.size <= LARGEST:
+        return robot
+    is_in_centimetres = is_implausible(scaled(robot, 1e-3)) and not is_implausible(scaled(robot, 1e-2))
+    unit, factor = ("centimetres", 1e-2) if is_in_centimetres and robot.size < 200 else ("millimetres", 1e-3)
+    return scaled(robot, factor).assuming(
+        f"It is {robot.size:.0f} m across, so its lengths were taken as {unit}; if not, set scale."
+    )
 
 
 def scaled(robot: Robot, factor: float) -> Robot:

@@ -18,7 +18,8 @@ def read_repertoire(path: Path, layout: Layout, genes: int, dimensions: int) -> 
     """`ite` has descriptors, distance and genes. `pymap-elites` has its distance first, then perhaps a centroid."""
     widths = [1 + n * dimensions + genes for n in ((1,) if layout == "ite" else (1, 2))]
     what = f"an elite of this robot in the format {layout} has {' or '.join(map(str, widths))}"
-    lines, rows = read_numbers(path, widths, what, MAX_ELITES)
+    order = ("desc", "fit|dist", "gen") if layout == "ite" else ("fit|dist", "centr", "desc", "gen")
+    lines, rows = read_numbers(path, widths, what, MAX_ELITES, order)
     # These are views, as there is no room for a copy of a million elites.
     distance, first = (dimensions, 0) if layout == "ite" else (0, rows.shape[1] - genes - dimensions)
     elites = Elites(rows[:, -genes:], rows[:, distance], rows[:, first : first + dimensions])

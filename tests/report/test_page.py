@@ -7,6 +7,7 @@ import re
 import shlex
 import shutil
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -226,6 +227,9 @@ def test_a_video_is_whole_whatever_the_reader_does_meanwhile(visit, gaits):
 
 def test_the_page_poses_each_link_where_python_does(visit, tmp_path, hexapod):
     reel, walks = Reel(), []
+    hexapod = hexapod.with_joints(
+        replace(j, slides=True, lower=-0.02, upper=0.02) if j.name == "knee0" else j for j in hexapod.joints
+    )
     for robot, terrain in (damaged(hexapod, "lose:1"), Rough()), (random_body(1), Steps(start=-0.5)):
         world, gait = World(terrain=terrain), PeriodicGait(robot)
         genomes, episode = np.random.default_rng(0).random((1, gait.genes)), Episode(seconds=1)

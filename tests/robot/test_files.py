@@ -122,6 +122,7 @@ def test_names_stay_text(tmp_path):
         ('size="1 2 3"', 'size="1 2"', "link 'a'.*3 numbers"),
         ('<child link="c"/>', '<child link="d"/>', "unknown child link 'd'"),
         ('<child link="c"/>', '<child link="a"/>', "tree"),
+        ('size="1 2 3"', 'size="1 2 1e300"', "link 'a'.*too large"),
         ('value="0.5"', 'value="nan"', "link 'c'.*mass"),
     ],
 )

@@ -117,6 +117,8 @@ def test_a_crank_and_rod_beside_the_shin_are_no_leg(tmp_path):
     ("odd", "notes", "words"),
     [
         ({"size": 1000}, "", "taken as millimetres"),
+        ({"size": 100}, "", "taken as centimetres"),
+        ({"size": 1000, "mass": 1000}, "", "taken as grams"),
         ({"mass": 1000}, "", "taken as grams"),
         ({"size": 10}, "scale = 0.1", ""),
         ({"mass": 0.1}, f"mass = {MASS}", ""),

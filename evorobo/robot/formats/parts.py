@@ -52,8 +52,7 @@ def assemble(file: Description, masses: Mapping[str, float], repair: bool) -> tu
     merged_into = {part.name: i for i, group in enumerate(groups) for part in group}
     parents = [merged_into.get(group[0].parent, -1) for group in groups]
     groups = _with_shapes(groups, parents, file, repair)
-    if sum(len(part.shapes) for group in groups for part in group) > MAX_SHAPES:
-        raise InputError(f"more than {MAX_SHAPES} collision shapes, which is the limit; remove the small ones")
+    check_shape_count(sum(len(part.shapes) for group in groups for part in group))
     links, mended = [], []
     for group, parent in zip(groups, parents, strict=True):
         solids, hidden = with_sound_parts([Link(part.name, part.inertia, part.shapes) for part in group], repair)
@@ -63,6 +62,11 @@ def assemble(file: Description, masses: Mapping[str, float], repair: bool) -> tu
     file.tell("Inertias of joined links that cannot be true were replaced from the shapes", mended)
     _tell_of_heavy_frames(groups, file, masses)
     return _with_direct_mimics(Robot(file.name, tuple(links), assumed=file.assumed)), merged_into
+
+
+def check_shape_count(count: int) -> None:
+    if count > MAX_SHAPES:
+        raise InputError(f"more than {MAX_SHAPES} collision shapes, which is the limit; remove the small ones")
 
 
 def _weighing(part: Part, mass: float | None) -> Part:

@@ -10,7 +10,7 @@ import numpy as np
 from evorobo.errors import InputError, unknown
 from evorobo.robot.formats.meshes import is_empty_stl, read_mesh
 from evorobo.robot.formats.packages import Packages
-from evorobo.robot.formats.parts import MAX_SHAPES, Description, Part
+from evorobo.robot.formats.parts import MAX_SHAPES, Description, Part, check_shape_count
 from evorobo.robot.formats.urdf_source import Element
 from evorobo.robot.geometry import Array, Box, Capsule, Cylinder, Mesh, Pose, Shape, Sphere, vector
 from evorobo.robot.model import MAX_LINKS, NO_SERVO, Inertia, Joint, Mimic, Servo, Spring
@@ -31,8 +31,7 @@ def read_urdf(root: Element, path: Path) -> Description:
         raise root.fault(
             "a URDF is a <robot> with <link>s, and this has none; if it is only included, name the main file"
         )
-    if sum(len(link.all("collision")) for link in links.values()) > MAX_SHAPES:
-        raise InputError(f"more than {MAX_SHAPES} collision shapes, which is the limit; remove the small ones")
+    check_shape_count(sum(len(link.all("collision")) for link in links.values()))
     torso, carriers, closing = _tree(links, joints)
     loops = [(each.get("name"), _end(each, "parent", links), _end(each, "child", links)) for each in closing]
     loops += _declared_loops(root, links)

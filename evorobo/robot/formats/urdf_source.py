@@ -13,6 +13,7 @@ from evorobo.errors import InputError
 from evorobo.robot.geometry import Pose, vector
 
 MAX_BYTES, MAX_ELEMENTS, MAX_DEPTH = 20_000_000, 200_000, 100
+LARGEST = 1e15  # Of any number but a limit. Its square must not overflow.
 CUT_SHORT = "no element found", "unclosed token"
 
 
@@ -59,6 +60,8 @@ class Element:
             bound = f" of at least {least:g}" if math.isfinite(least) else ""
             wanted = "a number" if count == 1 else f"{count} numbers"
             raise self.fault(f"<{self.tag} {key}> must be {wanted}{bound}, got {text!r}")
+        if self.tag not in ("limit", "safety_controller") and max(map(abs, values)) > LARGEST:
+            raise self.fault(f"<{self.tag} {key}> is too large to be true: {text!r}")
         return values
 
     def number(self, key: str, default: str = "", least: float = -math.inf) -> float:
