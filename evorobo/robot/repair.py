@@ -38,12 +38,11 @@ def with_origin_in_torso(robot: Robot) -> Robot:
 def with_sound_parts(parts: list[Link], implausible_too: bool) -> tuple[list[Link], list[str]]:
     """Before they merge, as a sum can hide an impossible inertia. Also the names of those that were mended."""
     heavy = [part for part in parts if part.inertia.mass]
+    reach = 2 * max((_reach(part, [], 0.0) for part in parts if part.shapes), default=0.0)  # One may stand for all.
     tensors = {
         part.name: Inertia.of_solids(part.shapes, part.inertia.mass).tensor
         for part in heavy
-        if len(heavy) > 1
-        and part.shapes
-        and _fault(part, max(_reach(each, [], 0.0) for each in parts) * 2, implausible_too)
+        if len(heavy) > 1 and part.shapes and _fault(part, reach, implausible_too)
     }
     inertias = (replace(part.inertia, tensor=tensors.get(part.name, part.inertia.tensor)) for part in parts)
     return [replace(part, inertia=inertia) for part, inertia in zip(parts, inertias, strict=True)], list(tensors)
