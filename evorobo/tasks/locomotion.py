@@ -18,6 +18,7 @@ from evorobo.tasks.measures import Measure, distance, duty, stumbled, tilt
 
 HALVING_OVERLAP = 0.001  # A mean overlap of this share of the robot's size halves a fitness. Twice as much voids it.
 MOST_FORGIVEN = 0.25  # Of a fitness, so that slack lends nothing to a gait that gets nowhere.
+SPRAWLING = 0.5  # The upward part of a joint's axis, above which it swings its leg round the body.
 LAME_TILT = 18.0  # Degrees. Evolution goes up to this limit, so it leaves much room for a reality unlike the model.
 
 
@@ -47,7 +48,7 @@ class Challenge(Settings):
 
 
 CHALLENGES = Challenge(rate=180, friction=0.8), Challenge(rate=360, friction=1.2)
-# Legs that bend in one plane can only skid round a turn, and sliding is where simulators differ most.
+# Legs that are upright, or bend in one plane, can only skid round a turn, and sliding is where simulators differ most.
 HARD_CHALLENGES = Challenge(rate=360, friction=0.7), Challenge(rate=960, friction=1.3)
 # The fastest gaits of such legs trip when a foot grips, and some rest on a symmetry that only a perfect floor keeps.
 CHAMPIONS_CHALLENGES = Challenge(rate=360, friction=0.7, bumps=0.002), Challenge(rate=480, friction=1.5)
@@ -67,7 +68,7 @@ FINALS = (
 def usual_challenges(robot: Robot, for_champion: bool = False) -> tuple[Challenge, ...]:
     _, rotations = robot.link_poses(robot.rest)
     axes = [[rotations[i] @ robot.joints[i - 1].axis for i in robot.limb_links(leg)] for leg in range(len(robot.legs))]
-    if not any(np.linalg.matrix_rank(leg, tol=0.1) == 1 for leg in axes):
+    if all(np.linalg.matrix_rank(leg, tol=0.1) != 1 and np.abs(leg)[:, 2].max() > SPRAWLING for leg in axes):
         return CHALLENGES
     return CHAMPIONS_CHALLENGES if for_champion else HARD_CHALLENGES
 

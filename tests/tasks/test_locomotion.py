@@ -87,3 +87,8 @@ def test_slack_forgives_a_little_but_no_fall_and_no_step_back(hexapod, slack, ex
 def test_legs_that_bend_in_one_plane_get_harder_challenges():
     finest = {name: usual_challenges(load_robot(name))[-1].rate for name in ("hexapod", "snake", "quadruped", "biped")}
     assert finest == {"hexapod": 360, "snake": 360, "quadruped": 960, "biped": 960}
+
+
+@pytest.mark.parametrize(("path", "rate"), [("go1/go1.urdf", 960), ("pexod/pexod.urdf", 360)])
+def test_so_do_upright_legs_that_can_also_swing_sideways(data, path, rate):
+    assert usual_challenges(load_robot(data / "urdf" / path))[-1].rate == rate
