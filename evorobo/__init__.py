@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from evorobo.errors import InputError
 
 if TYPE_CHECKING:
-    from evorobo.jobs.api import (
+    from evorobo.api import (
         check,
         demo,
         evolve,
@@ -49,18 +49,14 @@ __all__ = [
     "write_report",
 ]
 
-# Python names a subpackage in its parent on the first import alone. Left there, it would hide the function `export`.
-import_module("evorobo.export")
-del globals()["export"]
-
 
 def __getattr__(name: str) -> Any:
     """The jobs load on first use, so that `evorobo --help` need not wait for Numba."""
     if name not in __all__:
         raise AttributeError(f"module 'evorobo' has no attribute {name!r}")
     from evorobo.arguments import checked
-    from evorobo.jobs import api
 
+    api = import_module("evorobo.api")
     function = globals()[name] = checked(getattr(api, name), passing_on_to=api.run)
     function.__module__ = __name__  # Where pickle will look for it.
     return function

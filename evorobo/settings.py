@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Self, TextIO
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, InstanceOf, ValidationError, model_validator
 
 from evorobo.errors import InputError, unknown
 from evorobo.parsing import parse_toml
+from evorobo.user_code import UserFunction
 
 MAX_BYTES, MAX_TOML_BYTES = 250_000_000, 20_000_000
 
@@ -58,6 +59,10 @@ class Settings(BaseModel):
         """With these values for the settings that are None."""
         return self.model_copy(update={key: value for key, value in defaults.items() if getattr(self, key) is None})
 
+    def over(self, base: Self) -> Self:
+        """`base`, with the settings that were given for this one."""
+        return base.model_copy(update={key: getattr(self, key) for key in self.model_fields_set})
+
     @classmethod
     def parse(cls, values: Mapping[str, Any], source: object = "") -> Self:
         try:
@@ -70,6 +75,26 @@ class Settings(BaseModel):
                 cause = "this key is required" if first["type"] == "missing" else f"{rule}, got {first['input']!r}"
             parts = source, ".".join(map(str, first["loc"])), cause
             raise InputError(": ".join(str(part) for part in parts if part)) from None
+
+
+# A part of an experiment, as a file names it: a kind, which may be the user's own, or a table with its settings too.
+Part = Annotated[dict[str, Any], BeforeValidator(lambda given: {"kind": given} if isinstance(given, str) else given)]
+
+
+def spelt_out(part: Mapping[str, Any], config: Settings) -> dict[str, Any]:
+    """With all its defaults, so that a later release runs it alike."""
+    return {**part, **config.model_dump(mode="json", exclude_none=True)}
+
+
+class UsersPart(Settings):
+    """A class of the user's, which takes its settings as keyword arguments."""
+
+    own: InstanceOf[UserFunction] = Field(exclude=True)
+    options: dict[str, Any] = Field(exclude=True)
+
+    @classmethod
+    def wrapping(cls, own: UserFunction, options: dict[str, Any]) -> Self:
+        return cls(own=own, options=options)
 
 
 def _refuse_subclasses(value: object) -> None:

@@ -1,18 +1,39 @@
 """Small robots with known answers, and a way to drive them."""
 
+import re
 import time
 import tomllib
 import tracemalloc
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import tomli_w
 
-from evorobo.brains import CONTROL_RATE, Cpg
+from evorobo.brains import CONTROL_RATE, PeriodicGait
+from evorobo.brains.embodied import NetworkConfig
+from evorobo.creatures.brain_genome import BrainGenome
+from evorobo.creatures.life import Birth, CreatureEvaluator
+from evorobo.encodings import Kit
+from evorobo.jobs.repertoire_input import gaits_of
 from evorobo.physics import Rollout
+from evorobo.recovery import Model
+from evorobo.registry import BRAINS
 from evorobo.robot import Box, Inertia, Joint, Link, Pose, Robot, Servo
+from evorobo.tasks.robot_task import RobotTask
+from evorobo.user_code import UserCode
 
+NETWORKS = {name: kind for name, kind in BRAINS.items() if issubclass(kind, NetworkConfig)}
 LIMP = Servo(max_torque=0.0, max_speed=1.0)
+
+
+def gaits_in(run):
+    return gaits_of(run, UserCode())
+
+
+def model_of(robot):
+    """With no gaits."""
+    return Model(robot, PeriodicGait(robot), None, RobotTask())
 
 
 def lump(mass, centre=(0, 0, 0), gyration=0.01):
@@ -61,7 +82,7 @@ def random_genomes(count, genes=36, seed=0):
 
 def think(brain, genes, ticks, feel=lambda tick, sensors, targets: None):
     """A brain's targets at each tick, with no body. `feel` may set its sensors."""
-    sizes = 100, brain.memory_size, len(brain.wiring) if isinstance(brain, Cpg) else len(brain.wiring) // 2
+    sizes = 100, brain.memory_size, brain.layout.joints
     sensors, memory, targets = (np.zeros((size, 1), np.float32) for size in sizes)
     parameters, history = brain.decode(np.array([genes])).T.copy(), []
     for tick in range(ticks):
@@ -116,3 +137,20 @@ def peak_bytes(function):
         return tracemalloc.get_traced_memory()[1], result
     finally:
         tracemalloc.stop()
+
+
+def evaluator(encoding="grammar", brain="cpg", kit=Kit()):
+    """Its lives are a tenth of a second."""
+    task = RobotTask(fitness="speed", descriptor="orientation", episode={"seconds": 0.1})
+    return CreatureEvaluator(encoding, BrainGenome(kind=brain), kit, True, task, (), None, UserCode())
+
+
+def born(evaluator, seed, *parents):
+    return evaluator.live(Birth(0, 0, 1, seed, parents)).creature
+
+
+def write_manuals_parts(folder):
+    """Each file that the manual shows, by its name."""
+    page = (Path(__file__).parents[1] / "docs/extending.md").read_text(encoding="utf-8")
+    for text, name in re.findall(r"```py\n(# (\w+\.py)\n.*?)```", page, re.DOTALL):
+        (folder / name).write_text(text, encoding="utf-8")

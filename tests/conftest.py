@@ -6,7 +6,7 @@ from hypothesis import settings
 
 import evorobo
 from evorobo.physics import ENGINES, BulletEngine
-from evorobo.physics.bullet.client import HAS_PYBULLET
+from evorobo.physics.bullet.client import has_pybullet
 from evorobo.robot import load_robot
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(params=ENGINES.values(), ids=ENGINES)
 def engine(request):
-    if request.param is BulletEngine and not HAS_PYBULLET:
+    if request.param is BulletEngine and not has_pybullet():
         pytest.skip("PyBullet is not installed")
     return request.param
 

@@ -7,16 +7,16 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from builders import SMALL_METHODS
+from builders import SMALL_METHODS, write_manuals_parts
 from typer.main import get_command
 
+from evorobo import api
 from evorobo.cli import app, main
 from evorobo.encodings import Kit
-from evorobo.jobs import api
-from evorobo.jobs.experiment_file import merged, read_experiment
-from evorobo.jobs.kinds import parse_job
-from evorobo.jobs.runner import Runner
 from evorobo.robot.notes import RobotNotes
+from evorobo.runs.experiment_file import merged, read_experiment
+from evorobo.runs.runner import Runner
+from evorobo.runs.stored import parse_job
 
 ROOT = Path(__file__).parents[1]
 STORED = ROOT / "tests/jobs/format-1"
@@ -26,7 +26,7 @@ SMALL = {
     "repertoire": {"evaluations": 300, "confirm": {"random": 1, "best": 1}, "episode": {"seconds": 0.2}},
     "recovery": {"trials": 2, "animation": False} | SMALL_METHODS,
     "search": {"evaluations": 300, "confirm": 1, "pictures": False},
-    "evolution": {"evaluations": 104, "learning": 8, "pictures": False, "finals": FINALS},
+    "evolution": {"evaluations": 136, "learning": 8, "pictures": False, "finals": FINALS},
 }
 SMALL |= {
     "import": SMALL["repertoire"],
@@ -50,10 +50,10 @@ def commands(page):
 def small_jobs(tmp_path, monkeypatch):
     start = api.start
 
-    def start_small(job, settings, out, *_):
+    def start_small(job, settings, out, runner):
         kind = (job if isinstance(job, dict) else read_experiment(Path(job)))["kind"]
         smaller = SMALL[kind] | ({"seeds": 2} if "seeds" in settings else {})
-        return start(job, merged(settings, smaller), out, Runner(1, False))
+        return start(job, merged(settings, smaller), out, Runner(code=runner.code))
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(api, "start", start_small)
@@ -62,6 +62,7 @@ def small_jobs(tmp_path, monkeypatch):
 @pytest.mark.usefixtures("small_jobs")
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
 def test_commands_run(page, small_run, capfd):
+    write_manuals_parts(Path())
     shutil.copy(ROOT / "robots/quadruped.urdf", "my_robot.urdf")
     for name in ("mine.toml", "study.toml") if blocks(page, "toml") else ():
         Path(name).write_text(blocks(page, "toml")[0])
@@ -92,9 +93,9 @@ def test_toml_examples_are_valid():
     )
     assert Kit.parse(kit) == Kit()
     assert parse_job(experiment).evaluations == 200_000
-    assert parse_job(tomllib.loads(*blocks(ROOT / "docs/search.md", "toml"))).gather(Runner(1, False))
+    assert parse_job(tomllib.loads(*blocks(ROOT / "docs/search.md", "toml"))).prepare(Runner(1, False))
     for study in blocks(ROOT / "docs/studies.md", "toml"):
-        assert parse_job(tomllib.loads(study)).gather(Runner(1, False))[0].replicates()
+        assert parse_job(tomllib.loads(study)).prepare(Runner(1, False))[0].replicates()
     assert RobotNotes.parse(notes).legs
 
 

@@ -1,16 +1,19 @@
 """What every brain is: a compiled function from time and sensors to joint targets."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
 from evorobo.errors import InputError
-from evorobo.robot import Robot
+from evorobo.robot import Array, Robot
+from evorobo.search.space import Space, Vectors
+from evorobo.settings import Settings, UsersPart
 
 Floats = NDArray[np.float32]
+Diagram = dict[str, Any]  # A graph or a matrix, as the report draws it.
 
 CONTROL_RATE = 60  # Ticks a second. A brain thinks once a tick.
 
@@ -41,8 +44,14 @@ class Brain(Protocol):
 
     `wiring` is shared. The other arrays have a column for each robot: the lane engine passes a block of them, PyBullet
     one. `think` fills `targets` (joints, robots) with angles relative to the standing pose. `memory` and `targets`
-    start at zero, and keep their values between ticks. A brain may also have a `layout`, and then runs on no robot
-    with another.
+    start at zero, and keep their values between ticks.
+
+    A brain may also have:
+    - `layout`, so that it runs on no robot with another;
+    - `space`, if its genomes are no plain vectors;
+    - `owners`, the name of each gene's joint or "" for none, by which a child with another body inherits it;
+    - `newborn(rng)`, the genes for a body that has no parent;
+    - `diagrams(robot, genes)`, for the report.
     """
 
     @property
@@ -69,3 +78,30 @@ class Brain(Protocol):
 def check_genes(genomes: NDArray[np.floating], genes: int) -> None:
     if genomes.ndim != 2 or genomes.shape[1] != genes or not ((genomes >= 0) & (genomes <= 1)).all():
         raise InputError(f"a genome of this brain and robot is {genes} genes, each between 0 and 1")
+
+
+def space_of(brain: Brain) -> Space:
+    """Its genomes are plain vectors, unless it has a `space`."""
+    return getattr(brain, "space", None) or Vectors(brain.genes)
+
+
+class Built(NamedTuple):
+    """A body with its brain, ready for `engine.run(brain, genes[None])`."""
+
+    robot: Robot
+    brain: Brain
+    genes: Array
+
+
+class BrainConfig(Settings):
+    """A brain's settings. The same ones serve a fixed robot and each body that evolves."""
+
+    def brain(self, robot: Robot) -> Brain:
+        raise NotImplementedError
+
+
+class UsersBrainConfig(UsersPart, BrainConfig):
+    def brain(self, robot: Robot) -> Brain:
+        brain: Brain = self.own(robot, **self.options)
+        self.own.require(brain, "think", "wiring", "genes", "memory_size", "senses", "decode")
+        return brain

@@ -9,9 +9,9 @@ its amplitude.
 import numpy as np
 from numpy.typing import NDArray
 
-from evorobo.brains.base import GOAL, TOUCH, Floats, Layout, check_genes
-from evorobo.brains.tempo import reaches, turn_per_tick
-from evorobo.robot import Robot
+from evorobo.brains.base import GOAL, TOUCH, BrainConfig, Diagram, Floats
+from evorobo.brains.tempo import JointBrain, frequency, reaches, turn_per_tick
+from evorobo.robot import Array, Robot
 from evorobo.simd import cached_kernel
 
 COUPLING = 0.1  # The share of the way to its parent that an oscillator goes in a tick.
@@ -39,24 +39,53 @@ def _think(tick: int, wiring: Floats, parameters: Floats, sensors: Floats, memor
             memory[2 * n, lane], memory[2 * n + 1, lane] = scale * x, scale * y
 
 
-class Cpg:
+class Cpg(JointBrain):
     """The genes are the tempo, and for each joint a, b and the offset; with feedback, also shift and steering."""
 
     think = staticmethod(_think)
 
     def __init__(self, robot: Robot, feedback: bool = False) -> None:
-        self.layout, self.senses = Layout.of(robot), feedback
-        self.spreads = (1.0, 1.0, 0.4, 0.1, 0.1)[: PARAMETERS if feedback else 3]  # Of a new joint's genes.
+        self.senses = feedback
+        super().__init__(robot, (1.0, 1.0, 0.4, 0.1, 0.1)[: PARAMETERS if feedback else 3])
         angles = TOUCH + len(robot.legs) + np.arange(len(robot.joints))
         self.wiring = np.column_stack([[link.parent for link in robot.links[1:]], reaches(robot), angles]).astype(
             np.float32
         )
-        self.driven, self.genes = robot.driven, 1 + len(self.spreads) * len(robot.driven)
         self.memory_size = 2 * len(robot.links)
 
     def decode(self, genomes: NDArray[np.floating]) -> Floats:
-        check_genes(genomes, self.genes)
-        joints = np.zeros((len(genomes), len(self.wiring), PARAMETERS))
-        joints[:, self.driven, : len(self.spreads)] = 2 * genomes[:, 1:].reshape(len(genomes), len(self.driven), -1) - 1
-        joints *= 1, 1, MAX_OFFSET, MAX_SHIFT, 1
+        joints = self.by_joint(genomes, PARAMETERS) * (1, 1, MAX_OFFSET, MAX_SHIFT, 1)
         return np.hstack([turn_per_tick(genomes[:, 0]), joints.reshape(len(genomes), -1)]).astype(np.float32)
+
+    def diagrams(self, robot: Robot, genes: Array) -> list[Diagram]:
+        a, b, *_ = self.decode(genes[None])[0, 2:].reshape(-1, PARAMETERS).T
+        swings, phases = np.degrees(np.hypot(a, b) * reaches(robot)), np.arctan2(b, a)
+        nodes: list[Diagram] = [{"label": "centre"}]
+        nodes += [
+            {"label": f"\u00b1{swing:.0f}\u00b0", "hint": joint.name, "phase": phase}
+            for joint, swing, phase in zip(robot.joints, swings, phases, strict=True)
+        ]
+        tips = [link for link in range(len(robot.links)) if all(other.parent != link for other in robot.links)]
+        for link, node in enumerate(nodes):
+            rows = [(n + 0.5) / len(tips) for n, tip in enumerate(tips) if link in robot.path(tip)]
+            node |= {"link": link, "column": len(robot.path(link)) - 1, "place": np.mean(rows)}
+        graph = {
+            "type": "graph",
+            "title": f"Its brain: coupled oscillators at {float(frequency(genes[0])):.2f} Hz",
+            "note": "One for each joint, in its link's colour. The hand shows its phase, and the label its amplitude.",
+            "rows": len(tips),
+            "nodes": nodes,
+            "edges": [[link.parent, n, None] for n, link in enumerate(robot.links) if n],
+        }
+        return [graph]
+
+
+class CpgConfig(BrainConfig):
+    feedback: bool = False
+
+    def brain(self, robot: Robot) -> Cpg:
+        return Cpg(robot, self.feedback)
+
+
+class FeedbackCpgConfig(CpgConfig):
+    feedback: bool = True

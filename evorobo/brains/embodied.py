@@ -1,12 +1,13 @@
 """A network in a robot: a 1 Hz clock and the senses go in, and smoothed joint targets come out."""
 
-from typing import NamedTuple
+from functools import cached_property
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evorobo.brains.base import CONTROL_RATE, FORWARD, GOAL, GYRO, TOUCH, UP, Floats, Layout
-from evorobo.brains.network import RESPONSE
+from evorobo.brains.base import CONTROL_RATE, FORWARD, GOAL, GYRO, TOUCH, UP, BrainConfig, Floats, Layout
+from evorobo.brains.joint_network import RESPONSE
 from evorobo.brains.neurons import Net, fire
 from evorobo.brains.tempo import reaches
 from evorobo.errors import InputError
@@ -88,6 +89,29 @@ class Embodied:
         spans = [(min(reaches(robot)[j], WIDEST), j, 0) for j in robot.driven]
         self.wiring = np.vstack([net.wiring, felt, spans]).astype(np.float32)
         self.net, self.space, self.genes, self.memory_size = net, net.space, net.space.genes, net.memory_size + joints
+        names = [robot.joints[j].name for j in robot.driven]
+        inputs = [""] * (CLOCK + len(TORSO_SENSES)) + [robot.links[leg.foot].name for leg in robot.legs] + names
+        self.signals = inputs + [""] * (len(net.sources) - joints) + names
+
+    @cached_property
+    def owners(self) -> list[str]:
+        """A weight belongs to both its ends, as in "knee<hip"."""
+        if self.net.ends is None:
+            return [""] * self.genes
+        pairs = (f"{self.signals[target]}<{self.signals[source]}" for target, source in self.net.ends.tolist())
+        return ["" if pair == "<" else pair for pair in pairs]
 
     def decode(self, genomes: NDArray[np.floating]) -> Floats:
         return self.net.decode(genomes)
+
+
+class NetworkConfig(BrainConfig):
+    """A network also serves the classic tasks, which have ports of their own."""
+
+    remembers: ClassVar[bool] = False
+
+    def net(self, ports: Ports) -> Net:
+        raise NotImplementedError
+
+    def brain(self, robot: Robot) -> Embodied:
+        return Embodied(robot, self.net(Ports.of(robot)))

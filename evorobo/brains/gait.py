@@ -7,7 +7,7 @@ lift. A robot without legs has one for each joint.
 import numpy as np
 from numpy.typing import NDArray
 
-from evorobo.brains.base import CONTROL_RATE, Floats, Layout, check_genes
+from evorobo.brains.base import CONTROL_RATE, BrainConfig, Floats, Layout, check_genes
 from evorobo.errors import InputError
 from evorobo.robot import Robot
 from evorobo.search import Vectors
@@ -53,7 +53,8 @@ class PeriodicGait:
         ]
         rows = [(s, index[name], reach) for s, signal in enumerate(signals) for name, reach in signal]
         self.wiring = np.array(rows, np.float32).reshape(-1, 3)
-        self.genes = GENES_PER_SIGNAL * len(signals)
+        self.owners = [signal[0][0] if signal else "" for signal in signals for _ in range(GENES_PER_SIGNAL)]
+        self.genes = len(self.owners)
         self.space = Vectors(self.genes, genes_per_limb=GENES_PER_SIGNAL * (2 if robot.legs else 1))
 
     def decode(self, genomes: NDArray[np.floating]) -> Floats:
@@ -62,6 +63,11 @@ class PeriodicGait:
         amplitude, phase, duty = (genomes[:, i::GENES_PER_SIGNAL] for i in range(GENES_PER_SIGNAL))
         start = np.round(duty * SAMPLES) * 2 * SAMPLES + np.round(phase * SAMPLES)
         return np.stack([amplitude, start], axis=2).reshape(len(genomes), -1).astype(np.float32)
+
+
+class GaitConfig(BrainConfig):
+    def brain(self, robot: Robot) -> PeriodicGait:
+        return PeriodicGait(robot)
 
 
 def tripod(robot: Robot) -> NDArray[np.floating]:

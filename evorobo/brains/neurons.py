@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evorobo.brains.base import Floats
-from evorobo.search import Genomes
+from evorobo.search.base import Genomes, Indices
 from evorobo.search.space import Space
 from evorobo.simd import WIDTH, cached_kernel, inline
 from evorobo.simd.loops import Stack, on_stacks
@@ -26,6 +26,7 @@ class Net:
     space: Space
     decode: Callable[[Genomes], Floats]  # To parameters, neuron by neuron.
     is_plastic: bool = False
+    ends: Indices | None = None  # For each gene, the signals that it feeds and that it weighs, if it has any.
 
     @property
     def sizes(self) -> list[int]:

@@ -9,7 +9,7 @@ from evorobo.cli.options import Code, Json, Out, Scheduler, Workers
 from evorobo.cli.output import show
 
 if TYPE_CHECKING:
-    from evorobo.jobs.results import Result
+    from evorobo.runs.results import Result
 
 MOST_NAMED, WORTH_NAMING = 8, ("gait.txt", "gait.csv", "medians.csv", "tests.csv")
 
@@ -40,7 +40,7 @@ def _options(
 def given(
     changes: list[str] | None, terrain: str | None = None, reality: str | None = None, **options: Any
 ) -> dict[str, Any]:
-    from evorobo.jobs.experiment_file import parse_changes
+    from evorobo.runs.experiment_file import parse_changes
 
     given = {key: value for key, value in options.items() if value is not None}
     kinds = [f"{table}.kind={kind}" for table, kind in (("world.terrain", terrain), ("reality", reality)) if kind]
@@ -48,7 +48,7 @@ def given(
 
 
 def report(result: "Result", as_json: bool) -> None:
-    from evorobo.jobs.results import REPORT
+    from evorobo.runs.results import REPORT
 
     show(result.summary, as_json)
     pictures = [picture.path.relative_to(result.folder) for picture in result.figures.values()]
@@ -73,6 +73,6 @@ def start_job(
     shard: str | None = None,
     code: Code = None,
 ) -> None:
-    from evorobo.jobs.api import runner_for, start
+    from evorobo.api import runner_for, start
 
     report(start(experiment, settings, out, runner_for(workers, True, scheduler, shard, code or ())), as_json)

@@ -8,21 +8,26 @@ from typer import Argument, Option
 import evorobo
 from evorobo.cli.app import app, given, report, start_job
 from evorobo.cli.options import (
+    ROBOT_HELP,
+    Brain,
     Changes,
     Code,
     Damage,
     Engine,
     Json,
+    Minutes,
     Out,
     Reality,
-    Robot,
     Run,
     Scheduler,
+    Search,
     Seed,
     Servos,
+    Task,
     Terrain,
     Workers,
 )
+from evorobo.registry import BODIES, METHODS, TASKS
 
 
 @app.command()
@@ -41,11 +46,15 @@ def demo(
 
 @app.command()
 def repertoire(
-    robot: Robot = "hexapod",
+    robot: Annotated[str | None, Argument(help=f"{ROBOT_HELP} Default: hexapod.", show_default=False)] = None,
     evaluations: Annotated[str | None, Option(metavar="N", help="Gaits to try. Default: 1e6.")] = None,
     descriptor: Annotated[
-        str | None, Option(metavar="duty|orientation|position", help="Default: duty, if it has legs.")
+        str | None,
+        Option(metavar="NAME", help="duty, the default if it has legs; orientation, position or FILE.py:NAME."),
     ] = None,
+    brain: Brain = None,
+    search: Search = None,
+    task: Task = None,
     terrain: Terrain = None,
     engine: Engine = None,
     seed: Seed = None,
@@ -56,10 +65,9 @@ def repertoire(
     as_json: Json = False,
 ) -> None:
     """Fill a map with gaits, by MAP-Elites, and confirm them in PyBullet."""
-    settings = given(
-        changes, terrain, robot=robot, evaluations=evaluations, descriptor=descriptor, engine=engine, seed=seed
-    )
-    start_job({"kind": "repertoire"}, settings, out, workers, scheduler, as_json)
+    job = given(None, kind="repertoire", robot=robot, descriptor=descriptor, brain=brain, search=search, task=task)
+    settings = given(changes, terrain, evaluations=evaluations, engine=engine, seed=seed)
+    start_job(job, settings, out, workers, scheduler, as_json)
 
 
 @app.command()
@@ -76,12 +84,9 @@ def recover(
     servos: Servos = None,
     method: Annotated[
         str | None,
-        Option(
-            metavar="NAME",
-            help="diagnose, the default if orientation is measured; else ite. Or identify, randomise, transfer, bayes, "
-            "random or fastest.",
-        ),
+        Option(metavar="NAME", help=f"{METHODS.choices}. Default: diagnose if orientation is measured, else ite."),
     ] = None,
+    code: Code = None,
     trials: Annotated[int | None, Option(metavar="N", help="At most so many. Default: 20.")] = None,
     noise: Annotated[float | None, Option(metavar="METRES", help="The deviation of each trial's measurement.")] = None,
     seed: Seed = None,
@@ -93,8 +98,8 @@ def recover(
 ) -> None:
     """Find a gait that works, by trials on a damaged robot in PyBullet or on a real one."""
     robot = given(None, damage=damage, trial=trial, manual=manual, servos=servos)
-    settings = robot | given(changes, None, reality, run=run, method=method, trials=trials, noise=noise, seed=seed)
-    start_job({"kind": "recovery"}, settings, out, workers, scheduler, as_json)
+    settings = robot | given(changes, None, reality, run=run, trials=trials, noise=noise, seed=seed)
+    start_job(given(None, kind="recovery", method=method), settings, out, workers, scheduler, as_json, code=code)
 
 
 @app.command()
@@ -102,6 +107,7 @@ def navigate(
     run: Run,
     damage: Damage = None,
     reality: Reality = None,
+    code: Code = None,
     seed: Seed = None,
     out: Out = None,
     workers: Workers = None,
@@ -111,25 +117,23 @@ def navigate(
 ) -> None:
     """Steer a damaged robot to a goal past obstacles, with a repertoire of positions."""
     settings = given(changes, None, reality, run=run, damages=[damage or []], seed=seed)
-    start_job({"kind": "navigation"}, settings, out, workers, scheduler, as_json)
+    start_job({"kind": "navigation"}, settings, out, workers, scheduler, as_json, code=code)
 
 
 @app.command()
 def evolve(
-    body: Annotated[str | None, Option(metavar="grammar|cppn|tree|sims", help="Default: grammar.")] = None,
-    brain: Annotated[
-        str | None, Option(metavar="NAME", help="cpg, the default; cpg-feedback, neural or hyperneat.")
-    ] = None,
+    body: Annotated[str | None, Option(metavar="NAME", help=f"{BODIES.choices}. Default: grammar.")] = None,
+    brain: Brain = None,
     evaluations: Annotated[str | None, Option(metavar="N", help="Episodes in all. Default: 350,000.")] = None,
-    minutes: Annotated[float | None, Option(metavar="M", help="A budget in time, for the search.")] = None,
+    minutes: Minutes = None,
     fitness: Annotated[
         str | None, Option(metavar="NAME", help="speed, forward, efficiency or FILE.py:FUNCTION.")
     ] = None,
     learning: Annotated[str | None, Option(metavar="N", help="Episodes for each creature. Default: 96.")] = None,
     inheritance: Annotated[str | None, Option(metavar="lamarck|baldwin", help="Default: lamarck.")] = None,
-    search: Annotated[
-        str | None, Option(metavar="NAME", help="map-elites, the default; generational or nsga2.")
-    ] = None,
+    search: Search = None,
+    task: Task = None,
+    code: Code = None,
     modules: Annotated[str | None, Option(metavar="KIT.toml", help="Another kit of modules.")] = None,
     start: Annotated[str | None, Option(metavar="PATH", help="An earlier run, or a JSON file of genomes.")] = None,
     terrain: Terrain = None,
@@ -142,29 +146,17 @@ def evolve(
     as_json: Json = False,
 ) -> None:
     """Evolve bodies with their brains, and have PyBullet pick a champion."""
-    creatures = given(None, body=body, brain=brain, learning=learning, inheritance=inheritance, modules=modules)
-    budget = given(None, evaluations=evaluations, minutes=minutes, search=search, start=start)
-    settings = creatures | budget | given(changes, terrain, fitness=fitness, engine=engine, seed=seed)
-    start_job({"kind": "evolution"}, settings, out, workers, scheduler, as_json)
+    job = given(None, kind="evolution", body=body, brain=brain, search=search, task=task, fitness=fitness)
+    creatures = given(None, learning=learning, inheritance=inheritance, modules=modules, start=start)
+    settings = given(changes, terrain, evaluations=evaluations, minutes=minutes, engine=engine, seed=seed)
+    start_job(job | creatures, settings, out, workers, scheduler, as_json, code=code)
 
 
 @app.command()
 def solve(
-    task: Annotated[
-        str,
-        Argument(help="locomotion, biped, arm, maze, double-pole, blind-double-pole, xor, sphere, rosenbrock or zdt1."),
-    ],
-    algorithm: Annotated[
-        str | None,
-        Option(
-            metavar="NAME",
-            help="map-elites, the default; cma-me, cma-mae, deep-grid, aurora, sail, novelty, local-competition, "
-            "nsga2, genetic, neat, es, cma-es, random or FILE.py:CLASS.",
-        ),
-    ] = None,
-    brain: Annotated[
-        str | None, Option(metavar="NAME", help="gait, cpg, feed-forward, ctrnn, hebbian, neat or hyperneat.")
-    ] = None,
+    task: Annotated[str, Argument(help=f"{TASKS.choices}.", show_default=False)],
+    algorithm: Search = None,
+    brain: Brain = None,
     evaluations: Annotated[str | None, Option(metavar="N", help="At most. Default: 1e5.")] = None,
     seed: Seed = None,
     out: Out = None,
@@ -221,10 +213,14 @@ def run(
 def resume(
     run: Run,
     evaluations: Annotated[str | None, Option(metavar="N", help="Extend the search to this total.")] = None,
-    minutes: Annotated[float | None, Option(metavar="M", help="Extend an evolution to this total.")] = None,
-    fitness: Annotated[str | None, Option(metavar="FILE.py:NAME", help="Your own fitness, if the run has one.")] = None,
-    trial: Annotated[str | None, Option(metavar="FILE.py:NAME", help="Your robot's function, likewise.")] = None,
-    code: Code = None,
+    minutes: Annotated[float | None, Option(metavar="M", help="Extend the search to this total.")] = None,
+    code: Annotated[
+        list[str] | None,
+        Option(
+            "--code", "--fitness", "--trial", metavar="FILE.py:NAME", help="Each part of your own that the run used."
+        ),
+    ] = None,
+    rescore: Annotated[bool, Option("--rescore", help="First score what was kept again, as after an edit.")] = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
     as_json: Json = False,
@@ -235,8 +231,7 @@ def resume(
             run,
             evaluations=evaluations,
             minutes=minutes,
-            fitness=fitness,
-            trial=trial,
+            rescore=rescore,
             code=code or (),
             workers=workers,
             scheduler=scheduler,

@@ -5,7 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-Robot = Annotated[str, Argument(help="hexapod, quadruped, biped, snake, a URDF file, or a run of evolve.")]
+from evorobo.registry import ALGORITHMS, BRAINS
+
+ROBOT_HELP = "hexapod, quadruped, biped, snake, a URDF file, or a run of evolve."
+Robot = Annotated[str, Argument(help=ROBOT_HELP)]
 Run = Annotated[Path, Argument(help="A run folder, or the shipped repertoire: hexapod.", show_default=False)]
 Out = Annotated[Path | None, Option(metavar="FOLDER", help="A new folder for the run. Default: a new one in runs/.")]
 Seed = Annotated[int | None, Option(metavar="N", help="The same seed gives the same result. Default: 0.")]
@@ -28,4 +31,10 @@ Reality = Annotated[
 ]
 Servos = Annotated[str | None, Option(metavar="ROBOT.toml", help="Servo ids, signs and zeros. Default: the run's.")]
 Code = Annotated[list[str] | None, Option(metavar="FILE.py:NAME", help="Each part of your own that the run used.")]
+Brain = Annotated[str | None, Option(metavar="NAME", help=f"{BRAINS.choices}.")]
+Search = Annotated[
+    str | None, Option(metavar="NAME", help=f"The algorithm: {ALGORITHMS.choices}. Default: map-elites.")
+]
+Task = Annotated[str | None, Option(metavar="FILE.py:NAME", help="A robot's task of your own.")]
+Minutes = Annotated[float | None, Option(metavar="M", help="A budget in time, for the search.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster, with the same result.")]

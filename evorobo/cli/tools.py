@@ -45,7 +45,7 @@ def simulate(
 ) -> None:
     """Play gaits, and report each one's distance and duty."""
     from evorobo.jobs.simulation import Simulation
-    from evorobo.jobs.workers import worker_count
+    from evorobo.parallel.executors import worker_count
 
     simulation = Simulation.parse(given(changes, terrain, robot=robot, damage=damage, engine=engine, seed=seed))
     columns = simulation.summary(gait, worker_count(workers))
@@ -79,6 +79,7 @@ def replay(
     out: Annotated[
         Path | None, Option(metavar="FILE", help="A new .gif or .mp4 file. Default: a GIF in the run folder.")
     ] = None,
+    code: Code = None,
     gui: Annotated[bool, Option("--gui", help="Play it in PyBullet's window instead, until you press Esc.")] = False,
     workers: Workers = None,
     as_json: Json = False,
@@ -88,25 +89,26 @@ def replay(
     if gui and (out or as_json):
         raise evorobo.InputError("--gui writes and prints nothing; leave out --out and --json")
     if gui:
-        evorobo.watch(run, **settings)
+        evorobo.watch(run, code=code, **settings)
     else:
-        show({"files": [str(evorobo.replay(run, out=out, workers=workers, **settings).path)]}, as_json)
+        show({"files": [str(evorobo.replay(run, out=out, code=code, workers=workers, **settings).path)]}, as_json)
 
 
 @app.command("report")
 def report_(
     runs: Annotated[list[Path], Argument(metavar="RUN...", help="One run folder, or several.", show_default=False)],
     motions: Annotated[
-        int | None, Option(metavar="N", help="Record up to so many gaits or creatures of each run. Default: 200.")
+        int | None, Option(metavar="N", help="Record so many gaits or creatures of each run. Default: 200.")
     ] = None,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="A new .html file. Default: in the first run's folder.")
     ] = None,
+    code: Code = None,
     workers: Workers = None,
     as_json: Json = False,
 ) -> None:
     """Write one HTML file, which works offline, to explore runs and watch their robots in 3-D."""
-    page = evorobo.write_report(*runs, out=out, workers=workers, **given(None, motions=motions))
+    page = evorobo.write_report(*runs, out=out, code=code, workers=workers, **given(None, motions=motions))
     show({"files": [str(page.path)]}, as_json)
 
 
@@ -122,10 +124,11 @@ def export(
         Option(metavar="SHARE", help="Leave out gaits that work a servo harder than this share of its torque."),
     ] = None,
     servos: Servos = None,
+    code: Code = None,
     as_json: Json = False,
 ) -> None:
     """Write a run's robot or gaits for other tools, or with a player for the real robot."""
-    files = evorobo.export(run, kind, out, gait=gait, creature=creature, max_load=max_load, servos=servos)
+    files = evorobo.export(run, kind, out, code=code, gait=gait, creature=creature, max_load=max_load, servos=servos)
     show({"files": list(map(str, files))}, as_json)
 
 
@@ -141,8 +144,8 @@ def bench(
     as_json: Json = False,
 ) -> None:
     """Time the lane engine, tuned PyBullet and, if installed, MuJoCo, on one core."""
-    from evorobo.jobs.bench import Bench
-    from evorobo.jobs.runner import Runner
+    from evorobo.bench.speed import Bench
+    from evorobo.runs.runner import Runner
 
     settings = given(None, robot=robot, evaluations=evaluations, rounds=rounds, seed=seed)
     show(Bench.parse(settings).run(Runner(workers=1, shows_progress=True, scheduler=scheduler)), as_json)

@@ -1,13 +1,7 @@
-"""Genomes that grow a body or its brain, with their variation."""
+"""Genomes that grow a body, with their variation. `evorobo.registry` lists them."""
 
-from evorobo.encodings.body import BodyGenome
-from evorobo.encodings.cppn_body import CppnBody
-from evorobo.encodings.grammar import Grammar
-from evorobo.encodings.growth import Body
+from evorobo.encodings.body import BodyGenome, ModularGenome, VectorGenome
+from evorobo.encodings.growth import Sprout
 from evorobo.encodings.kit import Kit
-from evorobo.encodings.sims import SimsGraph
-from evorobo.encodings.tree import Tree
 
-BODIES: dict[str, type[BodyGenome]] = {"grammar": Grammar, "cppn": CppnBody, "tree": Tree, "sims": SimsGraph}
-
-__all__ = ["BODIES", "Body", "BodyGenome", "CppnBody", "Grammar", "Kit", "SimsGraph", "Tree"]
+__all__ = ["BodyGenome", "Kit", "ModularGenome", "Sprout", "VectorGenome"]

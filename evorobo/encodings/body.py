@@ -1,20 +1,23 @@
 """What every body encoding offers, and the dice that they share."""
 
 from collections.abc import Sequence
-from typing import Any, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from numpy.random import Generator
+from pydantic import Field
 
-from evorobo.encodings.growth import Body, Face, Sprout, grow
+from evorobo.brains.base import Diagram
+from evorobo.encodings.growth import Face, ModularBody, Sprout, grow
 from evorobo.encodings.kit import Kit
-from evorobo.robot import Array
+from evorobo.encodings.morphology import Body, WholeBody
+from evorobo.robot import Array, Robot
 from evorobo.settings import Settings
 
 T = TypeVar("T")
 
 
 class BodyGenome(Settings):
-    """Immutable, and stored as JSON. Variation may give any genome of the kind: growth keeps the body valid."""
+    """Immutable, and stored as JSON. An encoding gives `random`, `mutated`, `robot` and perhaps `crossed`."""
 
     @classmethod
     def random(cls, rng: Generator) -> Self:
@@ -24,7 +27,33 @@ class BodyGenome(Settings):
         raise NotImplementedError
 
     def crossed(self, mate: Self, rng: Generator) -> Self:
+        return self.mutated(rng)
+
+    def robot(self, kit: Kit) -> Robot:
+        """A child's joint inherits the control of its parent's joint of the same name."""
         raise NotImplementedError
+
+    def grown(self, kit: Kit = Kit()) -> Body:
+        return WholeBody(self.robot(kit), kit)
+
+    def diagrams(self) -> list[Diagram]:
+        return []
+
+
+class VectorGenome(BodyGenome):
+    """So many numbers from 0 to 1. Algorithms that need vectors, such as CMA-ME, can evolve it."""
+
+    length: ClassVar[int]
+
+    genes: tuple[Annotated[float, Field(ge=0, le=1)], ...]
+
+    @classmethod
+    def random(cls, rng: Generator) -> Self:
+        return cls(genes=tuple(rng.random(cls.length).tolist()))
+
+
+class ModularGenome(BodyGenome):
+    """Grows modules of the kit. Variation may give any genome of the kind, as growth keeps the body valid."""
 
     def core_state(self) -> Any:
         raise NotImplementedError
@@ -33,7 +62,7 @@ class BodyGenome(Settings):
         """What grows at this face, which lies at `place` in lengths of the core, of the module with this state."""
         raise NotImplementedError
 
-    def grown(self, kit: Kit = Kit()) -> Body:
+    def grown(self, kit: Kit = Kit()) -> ModularBody:
         return grow(kit, self.core_state(), self.sprout)
 
 

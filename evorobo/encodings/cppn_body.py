@@ -5,43 +5,61 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.random import Generator
 
-from evorobo.encodings.body import BodyGenome
-from evorobo.encodings.cppn import Cppn
+from evorobo.brains.base import Diagram
+from evorobo.brains.cppn import Cppn, cppn_space
+from evorobo.encodings.body import ModularGenome
 from evorobo.encodings.growth import KINDS, Face, Sprout
 from evorobo.robot import Array
 
 # Places are from the core. The network sees how far a point is to the side but not which side, so bodies are symmetric.
 INPUTS = "bias", "x", "aside", "z", "depth", "ahead", "sideways", "upward", "on_hinge"
 OUTPUTS = *KINDS, "nothing"
+SPACE, FIRST_DENSITY, FIRST_HIDDEN = cppn_space(INPUTS, OUTPUTS), 0.6, 3
 
 
 class _Growing(NamedTuple):
+    genes: Array
     path: str
     depth: int
     on_hinge: bool
 
 
-class CppnBody(BodyGenome):
+class CppnBody(ModularGenome):
     network: Cppn
 
     @classmethod
     def random(cls, rng: Generator) -> Self:
-        return cls(network=Cppn.random(INPUTS, OUTPUTS, rng, density=0.6, hidden=3))
+        (genes,) = SPACE.random(1, rng)
+        weights, states, _ = SPACE.parts(genes)
+        weights *= 2
+        states[:, 1:] *= rng.random(states[:, 1:].shape) < FIRST_DENSITY
+        for _ in range(FIRST_HIDDEN):
+            SPACE.add_node(genes, rng)
+            SPACE.add_link(genes, rng)
+        return cls(network=Cppn.of(genes, INPUTS, OUTPUTS))
 
     def mutated(self, rng: Generator) -> Self:
-        return self.model_copy(update={"network": self.network.mutated(rng, sigma=0.4)})
+        return self.crossed(self, rng)
 
     def crossed(self, mate: Self, rng: Generator) -> Self:
-        return self.model_copy(update={"network": self.network.crossed(mate.network, rng)})
+        (genes,) = SPACE.vary(np.array([self.network.genes]), np.array([mate.network.genes]), rng)
+        return type(self)(network=Cppn.of(genes, INPUTS, OUTPUTS))
+
+    def diagrams(self) -> list[Diagram]:
+        return [self.network.diagram("The CPPN that grows the body")]
 
     def core_state(self) -> _Growing:
-        return _Growing("core", 0, False)
+        return _Growing(np.array([self.network.genes]), "core", 0, False)
 
     def sprout(self, state: _Growing, face: Face, place: Array) -> Sprout | None:
         x, y, z = place / 2
         faces = face == "front", face in ("left", "right"), (face == "top") - (face == "bottom")
-        votes = self.network(np.array([[1, x, abs(y), z, state.depth / 3, *faces, state.on_hinge]], float))[0, 0]
+        votes = SPACE.paint(state.genes, np.array([[x, abs(y), z, state.depth / 3, *faces, state.on_hinge]], float))[
+            0, 0
+        ]
         if votes.argmax() == len(KINDS):
             return None
         kind, path = KINDS[votes.argmax()], f"{state.path}-{face}"
-        return Sprout(kind, f"{kind}{state.depth}.{path}", _Growing(path, state.depth + 1, kind != "brick"))
+        return Sprout(
+            kind, f"{kind}{state.depth}.{path}", _Growing(state.genes, path, state.depth + 1, kind != "brick")
+        )

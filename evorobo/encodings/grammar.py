@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from numpy.random import Generator
 from pydantic import Field
 
-from evorobo.encodings.body import BodyGenome, new_name, pick
+from evorobo.encodings.body import ModularGenome, new_name, pick
 from evorobo.encodings.growth import KINDS, Face, Kind, Sprout, mirrored
 from evorobo.robot import Array
 from evorobo.settings import Settings
@@ -38,7 +38,7 @@ class _Growing(NamedTuple):
     place: str = ""  # and within the chain.
 
 
-class Grammar(BodyGenome):
+class Grammar(ModularGenome):
     axiom: Buds
     rules: tuple[Rule, ...] = Field(min_length=RULES, max_length=RULES)
     depth: int = Field(ge=1, le=MAX_DEPTH)

@@ -6,13 +6,14 @@ A module that would come too near another, or exceed the kit's limit, is left ou
 import hashlib
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from evorobo.encodings.kit import Kit
+from evorobo.encodings.morphology import Module
 from evorobo.robot import Array, Box, Capsule, Inertia, Joint, Link, Pose, Robot, Servo, Shape
 from evorobo.robot.geometry import Vector, rotation_about, vector
 
@@ -36,6 +37,7 @@ FACES: dict[str, tuple[Face, ...]] = {
     "yaw": ("front",),
 }
 CLEARANCE = 0.1  # Of a hinge's width, between modules that can move apart.
+FIRST_JOINTS = 3
 STEM_SHARE = 0.75  # Of a hinge's mass. The servo is in the stem.
 
 
@@ -56,35 +58,8 @@ class Sprout(NamedTuple):
 Sprouting = Callable[[Any, Face, Array], Sprout | None]  # From a module's state, a face, and its place in cores.
 
 
-@dataclass(eq=False)
-class Module:
-    """Placed in the core's frame."""
-
-    kind: str
-    name: str
-    state: Any
-    centre: Array
-    axes: Array
-    size: Array  # Along its own axes.
-    parent: "Module | None" = None
-    children: list["Module"] = field(default_factory=list)
-
-    @property
-    def is_hinge(self) -> bool:
-        return self.kind in ("pitch", "yaw")
-
-    @cached_property
-    def extent(self) -> Array:
-        return np.asarray(np.abs(self.axes) @ self.size / 2)
-
-    @property
-    def carrier(self) -> "Module":
-        """The hinge, or the core, that this module moves with."""
-        return self if self.is_hinge or self.parent is None else self.parent.carrier
-
-
 @dataclass(frozen=True)
-class Body:
+class ModularBody:
     modules: list[Module]
     kit: Kit
 
@@ -97,16 +72,21 @@ class Body:
         return sum(module.is_hinge for module in self.modules)
 
     @property
+    def makes_a_founder(self) -> bool:
+        """It has enough joints to move, and was not cut short by the kit's limit."""
+        return self.hinges >= FIRST_JOINTS and len(self.modules) < self.kit.max_modules
+
+    @cached_property
     def fingerprint(self) -> str:
         """The same for bodies of the same shape, whatever genomes they grew from."""
         parts = sorted((m.kind, *(np.r_[m.centre, m.extent].round(5) + 0.0).tolist()) for m in self.modules)
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
-def grow(kit: Kit, state: Any, sprouting: Sprouting) -> Body:
+def grow(kit: Kit, state: Any, sprouting: Sprouting) -> ModularBody:
     """A genome that gives no hinge gets the least body that has one."""
-    body = Body(_place(kit, state, sprouting), kit)
-    return body if body.hinges else Body(_place(kit, 0, _least_body), kit)
+    body = ModularBody(_place(kit, state, sprouting), kit)
+    return body if body.hinges else ModularBody(_place(kit, 0, _least_body), kit)
 
 
 def _least_body(depth: int, face: Face, place: Array) -> Sprout | None:

@@ -1,12 +1,102 @@
-"""Descriptors of a body's shape, each from 0 to 1, after Miras, Haasdijk, Glette and Eiben (2018)."""
+"""A grown body, and its traits: descriptors of shape from 0 to 1, after Miras, Haasdijk, Glette and Eiben (2018)."""
 
-from typing import Literal
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, Protocol, get_args
 
 import numpy as np
 
-from evorobo.encodings.growth import Body
+from evorobo.encodings.kit import Kit
+from evorobo.errors import InputError
+from evorobo.robot import Array, Robot
 
 Trait = Literal["size", "joints", "limbs", "limb_length", "branching", "proportion", "coverage", "symmetry"]
+TRAITS: tuple[Trait, ...] = get_args(Trait)
+
+
+@dataclass(eq=False)
+class Module:
+    """Placed in the core's frame."""
+
+    kind: str
+    name: str
+    state: Any
+    centre: Array
+    axes: Array
+    size: Array  # Along its own axes.
+    parent: "Module | None" = None
+    children: list["Module"] = field(default_factory=list)
+
+    @property
+    def is_hinge(self) -> bool:
+        return self.kind in ("pitch", "yaw")
+
+    @cached_property
+    def extent(self) -> Array:
+        return np.asarray(np.abs(self.axes) @ self.size / 2)
+
+    @property
+    def carrier(self) -> "Module":
+        """The hinge, or the core, that this module moves with."""
+        return self if self.is_hinge or self.parent is None else self.parent.carrier
+
+
+class Body(Protocol):
+    @property
+    def robot(self) -> Robot: ...
+
+    @property
+    def kit(self) -> Kit: ...
+
+    @property
+    def modules(self) -> list[Module]: ...
+
+    @property
+    def fingerprint(self) -> str:
+        """Tells one body from another."""
+
+    @property
+    def makes_a_founder(self) -> bool:
+        """A random body is drawn again until it does."""
+
+
+@dataclass(frozen=True)
+class WholeBody:
+    """A robot that an encoding builds as it likes. Each link counts as one module, of the size of its shapes."""
+
+    robot: Robot
+    kit: Kit
+    makes_a_founder = True
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.robot, Robot) or not self.robot.driven:
+            raise InputError("a genome must give a Robot with at least one joint that has a servo")
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(repr(self.robot).encode()).hexdigest()[:16]
+
+    @cached_property
+    def modules(self) -> list[Module]:
+        modules: list[Module] = []
+        for link, position, rotation in zip(self.robot.links, *self.robot.link_poses(self.robot.rest), strict=True):
+            corners = [
+                position + rotation @ shape.pose.xyz + side * np.abs(rotation @ shape.pose.rotation) @ shape.half
+                for shape in link.shapes
+                for side in (-1, 1)
+            ] or [position]
+            low, high, parent = (
+                np.min(corners, axis=0),
+                np.max(corners, axis=0),
+                modules[link.parent] if modules else None,
+            )
+            modules.append(
+                Module("pitch" if parent else "core", link.name, None, (low + high) / 2, np.eye(3), high - low, parent)
+            )
+            if parent:
+                parent.children.append(modules[-1])
+        return modules
 
 
 def traits(body: Body) -> dict[Trait, float]:
@@ -15,13 +105,13 @@ def traits(body: Body) -> dict[Trait, float]:
     box = (centres + extents).max(axis=0) - (centres - extents).min(axis=0)
     children = np.array([len(module.children) for module in modules])
     return {
-        "size": (count - 2) / (body.kit.max_modules - 2),
-        "joints": body.hinges / (count - 1),
+        "size": min((count - 2) / (body.kit.max_modules - 2), 1.0),
+        "joints": sum(module.is_hinge for module in modules) / (count - 1),
         "limbs": min(float((children == 0).sum() - 1) / (body.kit.max_modules / 4), 1.0),
         "limb_length": float((children[1:] == 1).mean()),
         "branching": float((children > 1).sum()) / max((count - 1) // 2, 1),
         "proportion": float(box[:2].min() / box[:2].max()),
-        "coverage": float(8 * extents.prod(axis=1).sum() / box.prod()),
+        "coverage": min(float(8 * extents.prod(axis=1).sum() / box.prod()), 1.0),
         "symmetry": max(_symmetry(body, axis) for axis in range(2)),
     }
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from pydantic import Field
 
-from evorobo.encodings.body import BodyGenome, new_name, pick
+from evorobo.encodings.body import ModularGenome, new_name, pick
 from evorobo.encodings.growth import FACES, KINDS, Face, Kind, Sprout, mirrored
 from evorobo.robot import Array
 from evorobo.robot.geometry import vector
@@ -41,7 +41,7 @@ class _Growing(NamedTuple):
     at_hinge: bool = False  # The node's hinge has grown, and its part comes next.
 
 
-class SimsGraph(BodyGenome):
+class SimsGraph(ModularGenome):
     edges: tuple[Edge, ...] = Field(max_length=MAX_EDGES)  # The core's.
     parts: tuple[Part, ...] = Field(min_length=NODES, max_length=NODES)
 

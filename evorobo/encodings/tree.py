@@ -6,7 +6,7 @@ from typing import Any, Self
 from numpy.random import Generator
 from pydantic import Field
 
-from evorobo.encodings.body import BodyGenome, new_name, pick
+from evorobo.encodings.body import ModularGenome, new_name, pick
 from evorobo.encodings.growth import FACES, KINDS, Face, Kind, Sprout
 from evorobo.robot import Array
 from evorobo.settings import Settings
@@ -21,7 +21,7 @@ class Node(Settings):
     children: dict[Face, "Node"] = Field(default_factory=dict)
 
 
-class Tree(BodyGenome):
+class Tree(ModularGenome):
     children: dict[Face, Node]
 
     @classmethod

@@ -1,1 +1,1 @@
-"""What the commands and the Python API run: experiments, each into a run folder."""
+"""A module for each kind of experiment, and for each command that looks at one."""

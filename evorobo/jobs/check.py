@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from evorobo.errors import InputError
-from evorobo.jobs.results import Result
-from evorobo.physics import Reference
+from evorobo.physics import reference_engine
 from evorobo.physics.pairs import leg_of_links
 from evorobo.physics.surface import starting_height
 from evorobo.report.portraits import legs_figure
@@ -12,6 +11,7 @@ from evorobo.report.style import png
 from evorobo.robot import Robot, World
 from evorobo.robot.files import read_robot
 from evorobo.robot.notes_writer import editable_notes
+from evorobo.runs.results import Result
 from evorobo.store import EXPERIMENT, RunFolder, Summary
 from evorobo.tasks.standing import why_it_falls
 
@@ -23,7 +23,7 @@ def check_robot(name: str, write_toml: bool, out: Path | None) -> Result:
         raise InputError(f"{toml} already exists, and nothing is overwritten; check saves a complete one in its folder")
     if out and RunFolder(out).has(EXPERIMENT):
         raise InputError(f"{out} already exists, and nothing is overwritten; name a new folder")
-    folder, problem = RunFolder.create(out, "check"), why_it_falls(Reference(robot))
+    folder, problem = RunFolder.create(out, "check"), why_it_falls(reference_engine()(robot))
     if not (problem or robot.legs or notes.legs == ()):
         problem = "no legs were found; name its feet under [[legs]], or if it has none write legs = []"
     folder.write("robot.png", png(legs_figure(robot)))
@@ -42,7 +42,7 @@ def check_robot(name: str, write_toml: bool, out: Path | None) -> Result:
             "servos": _servos(robot),
             "assumed": list(robot.assumed),
             "stands": problem is None,
-            "engine": Reference.name,
+            "engine": reference_engine().name,
         }
         | ({"problem": problem} if problem else {})
         | ({"written": str(toml)} if write_toml else {})

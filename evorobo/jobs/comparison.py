@@ -11,13 +11,14 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field
 
 from evorobo.errors import InputError
-from evorobo.jobs.base import Job, Replicate
-from evorobo.jobs.experiment_file import Values, anchored, merged
 from evorobo.jobs.repertoire import RepertoireJob
-from evorobo.jobs.runner import Runner
-from evorobo.jobs.study_report import FIRST
 from evorobo.robot import damaged
 from evorobo.robot.files import read_robot
+from evorobo.runs.experiment_file import Values, anchored, merged
+from evorobo.runs.job import Job, Replicate
+from evorobo.runs.runner import Runner
+from evorobo.runs.stored import job_class
+from evorobo.runs.study_report import FIRST
 from evorobo.settings import read_text
 from evorobo.store import Files
 
@@ -32,7 +33,7 @@ class ComparisonJob(Job):
     base: Values = Field(default_factory=dict)
     variants: dict[Name, Values] = Field(default_factory=dict)
     sweep: Values = Field(default_factory=dict)  # Lists of values, of which each variant gets every combination.
-    choices: dict[Name, list[str]] = Field(default_factory=dict)  # What `gather` remembers of the sweep.
+    choices: dict[Name, list[str]] = Field(default_factory=dict)  # What `prepare` remembers of the sweep.
 
     def shown(self) -> tuple[str, ...]:
         return self.figures
@@ -41,8 +42,6 @@ class ComparisonJob(Job):
         return {name: self.choices.get(name, [name]) for name in self.variants}
 
     def _job(self, name: str, values: Values) -> Job:
-        from evorobo.jobs.kinds import job_class  # The kinds include this one.
-
         source = FIRST if values is self.first else f"variants.{name}"
         kind = job_class(values, source)
         if self.first and values is not self.first:
@@ -78,7 +77,7 @@ class ComparisonJob(Job):
                     choices.append(f"{path}={_brief(value)}")
                 yield choices, variant
 
-    def gather(self, runner: Runner) -> tuple[Self, Files]:
+    def prepare(self, runner: Runner) -> tuple[Self, Files]:
         files: Files = {}
 
         def gathered(name: str, job: Job) -> Values:
@@ -87,7 +86,7 @@ class ComparisonJob(Job):
             if self.first and name != FIRST:
                 values, inputs = _ahead_of_input(job)
             else:
-                job, inputs = job.gather(runner)
+                job, inputs = job.prepare(runner)
                 values = job.values
             files.update({f".inputs/{name}/{path}": content for path, content in inputs.items()})
             return anchored(values, Path(".inputs", name))
@@ -103,7 +102,7 @@ class ComparisonJob(Job):
             job, choices[name] = self._job(name, values), made_by
             variants[name] = gathered(name, job)
             if isinstance(first, RepertoireJob):
-                damaged(read_robot(first.robot).robot, getattr(job, "damage", ()))
+                damaged(read_robot(first.own_task(runner.code).robot).robot, getattr(job, "damage", ()))
         spelt_out = {"base": {}, "sweep": {}, "variants": variants, "choices": choices}
         return self.model_copy(update=spelt_out | {"first": first and gathered(FIRST, first)}), files
 
@@ -115,9 +114,10 @@ class ComparisonJob(Job):
 
 
 def _ahead_of_input(job: Job) -> tuple[Values, Files]:
-    """It can be checked in full only once its input exists. Its kit stays partial, to go over its start's."""
-    values = {key: value for key, value in job.values.items() if key != "kit"}
-    values |= job.model_dump(mode="json", include={"kit"}, exclude_unset=True)
+    """It can be checked in full only once its input exists. What it leaves unsaid may come from that input."""
+    inherited = {"kit", *getattr(job, "task_keys", ())}
+    values = {key: value for key, value in job.values.items() if key not in inherited}
+    values |= job.model_dump(mode="json", include=inherited, exclude_unset=True, exclude_none=True)
     copies = {key: f"{key}.toml" for key in ("modules", "servos") if key in values}
     return values | copies, {name: read_text(Path(values[key])).encode() for key, name in copies.items()}
 

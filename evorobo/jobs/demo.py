@@ -1,26 +1,32 @@
 """A small repertoire, a broken leg, a recovery, and a report on them."""
 
+from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field
 
-from evorobo.adapt import Diagnosis
-from evorobo.jobs.base import Job
-from evorobo.jobs.confirmation import Confirmation
-from evorobo.jobs.recovery.job import RecoveryJob
+from evorobo.jobs.recovery import RecoveryJob
 from evorobo.jobs.repertoire import RepertoireJob
-from evorobo.jobs.results import REPORT
-from evorobo.jobs.runner import Runner
-from evorobo.jobs.stored_repertoire import INNER
+from evorobo.jobs.repertoire_input import INNER, RepertoireHolder
+from evorobo.pages.document import Document
 from evorobo.robot import damaged, load_robot
 from evorobo.robot.damage import Damage
+from evorobo.runs.confirmation import Confirmation
+from evorobo.runs.recorder import Page, Recorder
+from evorobo.runs.results import REPORT
+from evorobo.runs.runner import Runner
+from evorobo.runs.stored import finished
+from evorobo.runs.subject import Choice
 from evorobo.settings import Count
 from evorobo.store import Files, RunFolder, Summary
+from evorobo.tasks.walk import Walk
+from evorobo.user_code import UserCode
 
-BRIEF = Diagnosis(rescored=1000, evaluations=10_000, revisions=0)
+BRIEF = {"rescored": 1000, "evaluations": 10_000, "revisions": 0}
+RECOVERY = "recovery"
 
 
-class DemoJob(Job):
+class DemoJob(RepertoireHolder):
     kind: Literal["demo"] = "demo"
     evaluations: Count = 80_000
     engine: Literal["lanes", "bullet"] = "lanes"
@@ -31,15 +37,29 @@ class DemoJob(Job):
         shared = self.model_dump(include={"seed", "evaluations", "engine"})
         return RepertoireJob.parse(shared | {"confirm": Confirmation(random=20, best=10)})
 
-    def gather(self, runner: Runner) -> tuple[Self, Files]:
+    def prepare(self, runner: Runner) -> tuple[Self, Files]:
         damaged(load_robot(self._repertoire().robot), self.damage)
         return self, {}
 
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
-        from evorobo.jobs.page.document import Document  # It knows every kind of job, and so this one.
-
-        repertoire = runner.within(folder, INNER, self._repertoire())
-        recovery = RecoveryJob(run=str(folder.path), damage=self.damage, seed=self.seed, diagnose=BRIEF)
-        summary = {"repertoire": repertoire, "recovery": runner.within(folder, "recovery", recovery)}
+        repertoire = self._repertoire().within(folder, INNER, runner)
+        recovery = RecoveryJob.parse(
+            {"run": str(folder.path), "damage": self.damage, "seed": self.seed, "diagnose": BRIEF}
+        )
+        summary = {"repertoire": repertoire, "recovery": recovery.within(folder, RECOVERY, runner)}
         folder.write(REPORT, Document(motions=self.motions).html([(folder, self)], runner))
         return summary
+
+    def walks(
+        self, folder: RunFolder, choice: Choice, code: UserCode, damage: Damage, seconds: float | None
+    ) -> list[Walk]:
+        inner, job = finished(folder.path / RECOVERY)
+        return job.walks(inner, choice, code, damage, seconds)
+
+    def page(self, folder: RunFolder, name: Path, recorder: Recorder) -> Page:
+        (title, recovery), (heading, (figures, *rest)) = (
+            job.page(inner, name / step, recorder)
+            for step in (RECOVERY, INNER)
+            for inner, job in [finished(folder.path / step)]
+        )
+        return title, [*recovery, figures | {"title": heading}, *rest]

@@ -5,18 +5,15 @@ from typing import Literal, Self
 
 import numpy as np
 
-from evorobo.brains import PeriodicGait
 from evorobo.errors import InputError
 from evorobo.jobs.repertoire import RepertoireJob, distance_measures
-from evorobo.jobs.runner import Runner
-from evorobo.physics import ENGINES
-from evorobo.robot import load_robot
 from evorobo.robot.files import read_robot
+from evorobo.runs.runner import Runner
 from evorobo.search import Elites
 from evorobo.search.loop import challenged
 from evorobo.store import Files, RunFolder, Summary
 from evorobo.store.repertoires import Layout, read_repertoire, sort_in_place
-from evorobo.tasks.shared import Grain
+from evorobo.tasks.robot_task import RobotProblem
 
 SOURCE = "source.txt"
 
@@ -27,27 +24,28 @@ class ImportJob(RepertoireJob):
     layout: Layout
     distances: Literal["stored", "simulated"] = "stored"
 
-    def _read(self) -> Elites:
-        robot = read_robot(self.robot).robot
-        dimensions = len(self.fitted(robot).descriptor_names(robot))
-        return read_repertoire(Path(self.source), self.layout, PeriodicGait(robot).genes, dimensions)
+    def _read(self, problem: RobotProblem) -> Elites:
+        return read_repertoire(Path(self.source), self.layout, problem.arena.space.genes, problem.arena.dimensions)
 
-    def gather(self, runner: Runner) -> tuple[Self, Files]:
+    def prepare(self, runner: Runner) -> tuple[Self, Files]:
         if self.descriptor == "position":
             raise InputError("only a repertoire of forward gaits can be imported; choose from: duty, orientation")
-        self._read()
-        job, files = super().gather(runner)
+        self._read(self.problem_for(read_robot(self.robot).robot, None, runner.code))
+        job, files = super().prepare(runner)
         return job.model_copy(update={"source": SOURCE}), files | {SOURCE: Path(self.source).read_bytes()}
 
     def execute(self, folder: RunFolder, runner: Runner) -> Summary:
-        robot, (genomes, distances, descriptors) = load_robot(self.robot), self._read()
-        if self.distances == "simulated":
-            with runner.shared(self.search_task(robot), Grain.of(ENGINES[self.engine])) as task:
-                distances = np.nan_to_num(challenged(task, genomes, np.zeros(len(genomes), int)).fitness)
-        sort_in_place(elites := Elites(genomes, distances, descriptors))
+        problem = self.problem(folder, None, runner.code)
+        genomes, distances, descriptors = self._read(problem)
+        with runner.executor() as executor:
+            if self.distances == "simulated":
+                with problem.shared(executor) as task:
+                    distances = np.nan_to_num(challenged(task, genomes, np.zeros(len(genomes), int)).fitness)
+            sort_in_place(elites := Elites(genomes, distances, descriptors))
+            confirmed = self.publish(problem, elites, folder, runner)
         made_by = self.engine if self.distances == "simulated" else Path(self.layout).name
-        return (
-            {"robot": robot.name, "engine": made_by}
-            | distance_measures(elites.fitness)
-            | self.publish(robot, elites, folder, runner)
-        )
+        return {"robot": problem.body.name, "engine": made_by} | distance_measures(elites.fitness) | confirmed
+
+    @property
+    def searched(self) -> str:
+        return "Imported (m)" if self.distances == "stored" else super().searched

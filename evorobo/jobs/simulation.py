@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike, NDArray
 from evorobo.brains import PeriodicGait, tripod
 from evorobo.brains.base import check_genes
 from evorobo.errors import InputError
-from evorobo.jobs.workers import in_processes
+from evorobo.parallel.executors import in_processes
 from evorobo.physics import ENGINES, Engine, Episode, Rollout
 from evorobo.physics.checks import as_numbers
 from evorobo.physics.memory import episodes_per_piece, joined
 from evorobo.physics.rollout import frame_size
 from evorobo.robot import Robot, World, damaged, load_robot
 from evorobo.robot.damage import Damage
+from evorobo.runs.stored import in_its_world
 from evorobo.search import Genomes
 from evorobo.settings import Settings
 from evorobo.store import Summary, read_gaits
@@ -54,7 +55,7 @@ class Simulation(Settings):
         robot = load_robot(self.robot)
         brain, genomes = PeriodicGait(robot), _genomes(gait, robot)
         check_genes(genomes, brain.genes)  # Before any worker starts.
-        engine = ENGINES[self.engine](damaged(robot, self.damage), self.world)
+        engine = ENGINES[self.engine](damaged(robot, self.damage), in_its_world(self.robot, self.world))
         step = episodes_per_piece(4 * (self.episode.ticks + 1) * frame_size(robot, joints=True), engine.block_size)
         step = step if engine.threadsafe else max(1, min(step, -(-len(genomes) // workers)))
         return engine, brain, np.split(genomes, range(step, len(genomes), step))

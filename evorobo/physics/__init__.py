@@ -3,10 +3,10 @@
 from evorobo.physics.bullet.engine import BulletEngine
 from evorobo.physics.engine import Engine, Episode
 from evorobo.physics.lanes.engine import LaneEngine
-from evorobo.physics.reference import Reference
+from evorobo.physics.reference import reference_engine
 from evorobo.physics.rollout import Rollout
 from evorobo.physics.simulator import Simulator
 
 ENGINES: dict[str, type[Engine]] = {engine.name: engine for engine in (LaneEngine, BulletEngine)}
 
-__all__ = ["ENGINES", "BulletEngine", "Engine", "Episode", "LaneEngine", "Reference", "Rollout", "Simulator"]
+__all__ = ["ENGINES", "BulletEngine", "Engine", "Episode", "LaneEngine", "Rollout", "Simulator", "reference_engine"]

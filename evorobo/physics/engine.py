@@ -130,7 +130,7 @@ class Engine:
         """
         shape, pieces = self._pieces(brain, genomes, episode, seeds, joints)
         frames = joined((play().frames for _, play in pieces), shape)
-        return Rollout(frames, len(self.robot.legs), joints or brain.senses)
+        return self._rollout(frames, joints or brain.senses)
 
     def measure(
         self,
@@ -165,9 +165,12 @@ class Engine:
         def play(first: int) -> Rollout:
             parameters = decoded(brain, rows[first : first + step], self.robot, episode.ticks)
             frames = self._run(brain, parameters, episode, keys[first : first + step], joints, first)
-            return Rollout(frames, len(self.robot.legs), joints)
+            return self._rollout(frames, joints)
 
         return shape, ((size * min(step, len(rows) - n), partial(play, n)) for n in range(0, len(rows), step))
+
+    def _rollout(self, frames: Floats, joints: bool) -> Rollout:
+        return Rollout(frames, len(self.robot.legs), joints, self.robot if len(self.robots) == 1 else None)
 
     def stepper(self, count: int) -> Stepper:
         self._check_count(count)

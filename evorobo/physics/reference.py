@@ -2,13 +2,17 @@
 
 import logging
 import multiprocessing
+import threading
 from functools import cache
 from typing import Any
 
-from evorobo.physics.bullet.client import HAS_PYBULLET, TO_GET_PYBULLET
+from evorobo.physics.bullet.client import TO_GET_PYBULLET, has_pybullet
 from evorobo.physics.bullet.engine import BulletEngine
 from evorobo.physics.engine import Engine
 from evorobo.physics.lanes.engine import LaneEngine
+from evorobo.robot import Robot, World
+
+_last = threading.local()
 
 
 class FineLaneEngine(LaneEngine):
@@ -31,4 +35,20 @@ def _tell_once() -> None:
         )
 
 
-Reference: type[Engine] = BulletEngine if HAS_PYBULLET else FineLaneEngine
+def reference_engine() -> type[Engine]:
+    """That of this process. A worker elsewhere may have another, so a result is labelled by whoever ran it."""
+    return BulletEngine if has_pybullet() else FineLaneEngine
+
+
+def settled_reference(robot: Robot, world: World) -> Engine:
+    """Each thread keeps its last, as letting a robot settle takes almost half as long as an episode."""
+    key = reference_engine(), robot, world
+    if getattr(_last, "key", None) != key:
+        _last.engine, _last.key = reference_engine()(robot, world), key
+    engine: Engine = _last.engine
+    return engine
+
+
+def title_of(names: str) -> str:
+    """For figures, from what a summary says."""
+    return names.replace(BulletEngine.name, BulletEngine.title)

@@ -1,6 +1,6 @@
 """What the engines report. A frame is one robot at one control tick, as a row of numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,12 +27,13 @@ class Rollout:
     frames: Floats
     legs: int
     has_joints: bool = True
+    robot: Robot | None = None  # Given by an engine that has one robot, for measures that depend on the body.
 
     def __len__(self) -> int:
         return len(self.frames)
 
     def __getitem__(self, episodes: slice | NDArray[np.integer]) -> "Rollout":
-        return Rollout(self.frames[episodes], self.legs, self.has_joints)
+        return replace(self, frames=self.frames[episodes])
 
     @property
     def seconds(self) -> float:

@@ -17,9 +17,9 @@ from evorobo.brains import CONTROL_RATE
 from evorobo.errors import InputError
 from evorobo.report.raycast import SOLID, Floor, draw
 from evorobo.report.style import link_colours
-from evorobo.report.walks import Walk
 from evorobo.robot import Array, Box, Cylinder, Mesh, Robot, Shape, Water
 from evorobo.robot.geometry import vector
+from evorobo.tasks.walk import Walk
 
 FRAME_RATE, MAX_SECONDS = 20, 30
 OVERSAMPLING = 2

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from evorobo.report.maps import map_axes, pixels
-from evorobo.report.reel import Data
+from evorobo.report.motions import Data
 from evorobo.robot import Array
 from evorobo.search import Grid
 

@@ -50,13 +50,13 @@ def front_figure(fitness: Array, cost: Array) -> Figure:
     return figure
 
 
-def confirmation_figure(samples: Mapping[str, tuple[Array, Array]], engine: str) -> Figure:
-    """For each sample of gaits, its stored distances and that engine's."""
+def confirmation_figure(samples: Mapping[str, tuple[Array, Array]], engine: str, what: str) -> Figure:
+    """For each sample of gaits, its stored scores and that engine's."""
     figure = new_figure(4.8, 4.5)
     axes = figure.subplots()
     axes.axline((0, 0), slope=1, color=GREY, linewidth=1)
-    for (name, (stored, confirmed)), colour, marker in zip(samples.items(), (BLUE, ORANGE), "o^", strict=True):
+    for (name, (stored, confirmed)), colour, marker in zip(samples.items(), (BLUE, ORANGE), "o^", strict=False):
         axes.scatter(stored, confirmed, 16, colour, marker=marker, label=f"{len(stored)} {name} gaits")
-    label(axes, "Stored distance (m)", f"Distance in {engine} (m); 0 if void")
+    label(axes, f"Stored {what}", f"In {engine}: {what}; 0 if void")
     axes.legend(frameon=False)
     return figure

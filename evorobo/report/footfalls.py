@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from matplotlib.figure import Figure
 
 from evorobo.report.style import GREY, label, limb_colour, new_figure
-from evorobo.report.walks import Walk
+from evorobo.tasks.walk import Walk
 
 
 def footfall_figure(walks: Sequence[Walk]) -> Figure:

@@ -13,14 +13,14 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import to_hex
 
-from evorobo.report.reel import Data, Reel
+from evorobo.report.motions import Data, Motions
 from evorobo.report.style import LIMB_COLOURS, SCALE, SERIES_COLOURS
 from evorobo.shipped import shipped
 
 FOLDERS = re.compile(rb'(?<= from ")\.[./\w]*/')  # Of a relative import.
 
 
-def page(runs: Sequence[Data], reel: Reel, engine: str) -> bytes:
+def page(runs: Sequence[Data], reel: Motions, engine: str) -> bytes:
     """Each run has a `name`, a `title` and `blocks`. `engine` is the one that made the motions."""
     scale = [to_hex(colour) for colour in colormaps[SCALE](np.linspace(0, 1, 64))]
     colours = {"series": SERIES_COLOURS, "limbs": LIMB_COLOURS, "scale": scale}

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
-from evorobo.adapt.course import Course
+from evorobo.recovery.course import Course
 from evorobo.report.style import BLUE, GREEN, GREY, RED, label, new_figure
 
 

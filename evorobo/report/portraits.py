@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 
 from evorobo.report.animation import TO_EYE, Film
 from evorobo.report.style import limb_colour, new_figure
-from evorobo.report.walks import standing
 from evorobo.robot import Robot
 from evorobo.robot.anatomy import limbs
+from evorobo.tasks.walk import standing
 
 WIDTH = 200
 VIEWS = {

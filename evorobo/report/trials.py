@@ -7,15 +7,13 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure, SubFigure
 
-from evorobo.adapt import Findings, Trials
-from evorobo.adapt.trials import among
+from evorobo.recovery import Findings, Trials
+from evorobo.recovery.trials import among
 from evorobo.report.conclusions import damage_in_words
 from evorobo.report.maps import draw_map, pixels
 from evorobo.report.style import BLUE, GREY, ORANGE, RED, label, new_figure
 from evorobo.robot import Array
 from evorobo.search import Elites, Grid
-
-MAPS = 4
 
 
 def trials_figure(grid: Grid, elites: Elites, trials: Trials, findings: Findings) -> Figure:
@@ -32,17 +30,17 @@ def trials_figure(grid: Grid, elites: Elites, trials: Trials, findings: Findings
     axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
     label(axes, "Trial", "Distance (m)")
     if findings.maps:
-        _draw_maps(below[0], grid, elites, trials, findings.maps)
+        shown = elites._replace(descriptors=elites.descriptors[:, : grid.dimensions])
+        _draw_maps(below[0], grid, shown, trials, findings.maps)
     elif verdicts:
         _draw_verdicts(below[0], verdicts)
     return figure
 
 
-def _draw_maps(figure: SubFigure, grid: Grid, elites: Elites, trials: Trials, maps: Sequence[Array]) -> None:
-    shown = np.unique(np.linspace(0, len(maps), MAPS).round().astype(int))
-    panels = figure.subplots(1, len(shown))
-    for panel, count in zip(panels, shown, strict=True):
-        image = draw_map(panel, grid, elites.descriptors, [elites.fitness, *maps][count], elites.fitness.max())
+def _draw_maps(figure: SubFigure, grid: Grid, elites: Elites, trials: Trials, maps: dict[int, Array]) -> None:
+    panels = figure.subplots(1, len(maps))
+    for panel, (count, expected) in zip(panels, maps.items(), strict=True):
+        image = draw_map(panel, grid, elites.descriptors, expected, elites.fitness.max())
         tried = pixels(grid, grid.coordinates(elites.descriptors[among(elites.genomes, trials.genomes[:count])]))
         panel.scatter(*tried, 40, RED, edgecolors="white", clip_on=False)
         panel.set_title(f"After trial {count} (dots: tried)" if count else "Before any trial", fontsize=10)

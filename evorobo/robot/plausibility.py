@@ -48,7 +48,7 @@ def scaled(robot: Robot, factor: float) -> Robot:
         inertia = Inertia.of(mass, factor * centre, factor**2 * tensor)
         return replace(old, inertia=inertia, shapes=tuple(map(shape, old.shapes)), joint=old.joint and joint(old.joint))
 
-    return replace(robot, links=tuple(map(link, robot.links)))
+    return replace(robot, links=tuple(map(link, robot.links)), height=factor * robot.height)
 
 
 def weighing(robot: Robot, mass: float) -> Robot:

@@ -1,6 +1,5 @@
 """Search algorithms and the loop that drives them. Nothing here knows a robot, or touches a file."""
 
-from evorobo.search.algorithms.map_elites import MapElites, MapElitesRecipe
 from evorobo.search.archive import Grid
 from evorobo.search.base import Algorithm, Elites, Genomes, Scores, State, Task
 from evorobo.search.loop import Spent, generations
@@ -13,8 +12,6 @@ __all__ = [
     "Elites",
     "Genomes",
     "Grid",
-    "MapElites",
-    "MapElitesRecipe",
     "Pool",
     "Scores",
     "Spent",

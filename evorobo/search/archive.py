@@ -13,7 +13,8 @@ from evorobo.search.base import Elites, Genomes, Indices, Saved, Scores, State
 from evorobo.settings import Count, Settings
 
 USUAL_CELLS, USUAL_BINS, MAX_CELLS = 5**6, 21, 1_000_000
-MAX_GENES_HELD, LLOYD_STEPS = 500_000_000, 12
+MAX_GENES_HELD = 500_000_000
+LLOYD_STEPS, LLOYD_WORK = 12, 5e8  # A step costs the square of the cells, so very many get fewer steps.
 
 
 @dataclass(frozen=True)
@@ -55,14 +56,11 @@ class Voronoi:
 
     @cached_property
     def centroids(self) -> KDTree:
+        from sklearn.cluster import KMeans
+
         points = np.random.default_rng(0).random((20 * self.size, self.dimensions))
-        centres = points[: self.size].copy()
-        for _ in range(LLOYD_STEPS):
-            cells, sums = np.asarray(KDTree(centres).query(points)[1]), np.zeros_like(centres)
-            np.add.at(sums, cells, points)
-            counts = np.bincount(cells, minlength=self.size)[:, None]
-            centres = np.where(counts > 0, sums / counts.clip(1), centres)
-        return KDTree(centres)
+        steps = int(np.clip(LLOYD_WORK / self.size**2, 1, LLOYD_STEPS))
+        return KDTree(KMeans(self.size, init=points[: self.size], max_iter=steps, tol=0).fit(points).cluster_centers_)
 
     def cells(self, descriptors: NDArray[np.floating]) -> Indices:
         return np.asarray(self.centroids.query(descriptors)[1])
@@ -136,3 +134,10 @@ class Archive(Saved):
 
     def restore(self, state: State) -> None:
         self.add(state["genomes"], Scores(state["fitness"], state["descriptors"]))
+
+
+def best_of_each_cell(elites: Elites, cells: Grid | Voronoi) -> Elites:
+    if not len(elites.fitness):
+        return elites._replace(descriptors=np.zeros((0, cells.dimensions)))
+    first = np.unique(cells.cells(elites.descriptors.astype(np.float32)), return_index=True)[1]
+    return Elites(*(part[np.sort(first)] for part in elites))

@@ -16,10 +16,12 @@ class Scores(NamedTuple):
     fitness: Array  # (n,). Higher is better; NaN marks a void episode.
     descriptors: Array  # (n, dimensions), each in [0, 1].
     extra: Array = np.zeros((0, 0))  # (n, any), the cost or the trajectory, for an algorithm that needs one.
+    learned: Genomes = np.zeros((0, 0))  # If an evaluation changes its genome, what each became.
 
     @property
     def valid(self) -> Indices:
-        return np.flatnonzero(np.isfinite(self.fitness) & np.isfinite(self.descriptors).all(axis=1))
+        measures = (self.descriptors, self.extra) if len(self.extra) else (self.descriptors,)
+        return np.flatnonzero(np.isfinite(self.fitness) & np.isfinite(np.hstack(measures)).all(axis=1))
 
 
 class Elites(NamedTuple):
@@ -85,6 +87,12 @@ class Algorithm(Saved):
     """`ask` leaves the saved state as it is, so a run whose task fails can still be saved."""
 
     batch_size = 100
+    takes_any_count: ClassVar[bool] = False  # Whether it can be asked for less than a whole batch.
+
+    def start(self, genomes: Genomes, scores: Scores, rng: np.random.Generator) -> None:
+        """Takes in evaluated genomes that it never asked for, before its first batch."""
+        self.ask(self.batch_size, rng)
+        self.tell(genomes, scores)
 
     def ask(self, count: int, rng: np.random.Generator) -> Genomes:
         raise NotImplementedError
@@ -99,3 +107,7 @@ class Algorithm(Saved):
     def elites(self) -> Elites:
         """What it would hand over now."""
         raise NotImplementedError
+
+    def elite_fitness(self) -> Array:
+        """In any order. It is asked after every batch, so a large archive gives it without copying its genomes."""
+        return self.elites().fitness

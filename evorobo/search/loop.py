@@ -1,6 +1,6 @@
 """The one search loop, for any algorithm on any task."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,20 +25,22 @@ def check_batch(batch_size: int, genes: int) -> None:
         )
 
 
+def generation(algorithm: Algorithm, task: Task, count: int, seed: int, spent: Spent) -> Spent:
+    """Asks, evaluates, challenges and tells.
+
+    Randomness depends on the seed and the evaluations spent alone, so a resumed search repeats an unbroken one.
+    """
+    rng = np.random.default_rng([seed, spent.evaluations])
+    genomes, seeds = algorithm.ask(count, rng), rng.integers(2**63, size=count)
+    return Spent(spent.evaluations + count, spent.challenges + offer(algorithm, task, genomes, seeds))
+
+
 def generations(
     algorithm: Algorithm, task: Task, *, evaluations: int, batch_size: int, seed: int, spent: Spent = Spent()
 ) -> Iterator[Spent]:
-    """Asks, evaluates, challenges and tells until the evaluations are spent, and yields after each batch.
-
-    A contender keeps its lowest fitness, and the descriptors of the task's describing condition. Randomness depends on
-    the seed and the evaluations spent alone, so a resumed search repeats an unbroken one.
-    """
-    challenges = spent.challenges
-    for done in range(spent.evaluations, evaluations, batch_size):
-        count, rng = min(batch_size, evaluations - done), np.random.default_rng([seed, done])
-        genomes, seeds = algorithm.ask(count, rng), rng.integers(2**63, size=count)
-        challenges += offer(algorithm, task, genomes, seeds)
-        yield Spent(done + count, challenges)
+    """Yields after each batch, until the evaluations are spent."""
+    while (left := evaluations - spent.evaluations) > 0:
+        yield (spent := generation(algorithm, task, min(batch_size, left), seed, spent))
 
 
 def offer(algorithm: Algorithm, task: Task, genomes: Genomes, seeds: Indices) -> int:
@@ -54,15 +56,19 @@ def offer(algorithm: Algorithm, task: Task, genomes: Genomes, seeds: Indices) ->
         if passed + 1 == task.describing:
             scores.descriptors[due] = found.descriptors  # It may now contend for another cell.
         faced[due] += 1
-    algorithm.tell(genomes, scores)
+    algorithm.tell(scores.learned if len(scores.learned) else genomes, scores)
     return int(faced.sum())
 
 
 def challenged(task: Task, genomes: Genomes, seeds: Indices) -> Scores:
     """As if every genome were a contender."""
-    each = [task.evaluate(genomes, seeds, condition) for condition in range(task.challenges + 1)]
-    lowest = np.min([scores.fitness for scores in each], axis=0)
-    return each[0]._replace(fitness=lowest, descriptors=each[task.describing].descriptors)
+    return combined([task.evaluate(genomes, seeds, condition) for condition in range(task.challenges + 1)], task)
+
+
+def combined(conditions: Sequence[Scores], task: Task) -> Scores:
+    """A contender keeps its lowest fitness, and the descriptors of the task's describing condition."""
+    lowest = np.min([scores.fitness for scores in conditions], axis=0)
+    return conditions[0]._replace(fitness=lowest, descriptors=conditions[task.describing].descriptors)
 
 
 def warm_up(task: Task, space: Space, workers: int = 1) -> None:

@@ -19,17 +19,21 @@ class Recorded(Algorithm):
         self.algorithm, self.batch_size, self.floor = algorithm, algorithm.batch_size, arena.floor
         self.best, self.seen, self.visits = Pool(), Archive(cells, genes=0), np.zeros((PIXELS, PIXELS), int)
         self.evaluations, self.last_gains = 0, [0, 0]  # When the best, and the QD score, last gained.
-        self.is_being_told = False
 
     def ask(self, count: int, rng: np.random.Generator) -> Genomes:
         return self.algorithm.ask(count, rng)
+
+    def start(self, genomes: Genomes, scores: Scores, rng: np.random.Generator) -> None:
+        self.algorithm.start(genomes, scores, rng)
+        self.best = Pool.of(genomes, scores).best(1)
+        self.seen.add(genomes[:, :0], scores)
 
     def contenders(self, scores: Scores) -> Indices:
         """A candidate for the best of any cell is challenged too, or its luck would flatter the curves."""
         return np.union1d(self.algorithm.contenders(scores), self.seen.improvers(scores))
 
     def tell(self, genomes: Genomes, scores: Scores) -> None:
-        self.is_being_told, new = True, Pool.of(genomes, scores)
+        new = Pool.of(genomes, scores)
         self.algorithm.tell(genomes, scores)
         self.evaluations += len(genomes)
         if new.fitness.max(initial=-np.inf) > self.best.fitness.max(initial=-np.inf):
@@ -41,7 +45,6 @@ class Recorded(Algorithm):
             (new.descriptors[:, [0, min(1, new.descriptors.shape[1] - 1)]] * PIXELS).astype(int).clip(0, PIXELS - 1).T
         )
         np.add.at(self.visits, (second, first), 1)
-        self.is_being_told = False
 
     def has_reached(self, fitness: float) -> bool:
         return bool(self.best.fitness.max(initial=-np.inf) >= fitness)

@@ -24,3 +24,14 @@ def roulette(merit: Array, count: int, rng: Generator, floor: float | None = Non
 
 def truncation(merit: Array, count: int, rng: Generator, share: float = 0.25) -> Indices:
     return rng.choice(np.argsort(-merit, kind="stable")[: max(1, round(share * len(merit)))], count)
+
+
+def fast_and_fresh(children: Indices, fast: float, fresh: float) -> Array:
+    """The chances of elites, fittest first, that have had so many children.
+
+    A share `fast` goes by 1 / rank, and raises the peak. A share `fresh` goes to those with few children, and spreads
+    each gain across the map. The rest is uniform.
+    """
+    by_rank, by_youth = 1 / np.arange(1, len(children) + 1), 1 / (1.0 + children) ** 2
+    uniform = max(1 - (fast + fresh), 0) / len(children)
+    return np.asarray(fast * by_rank / by_rank.sum() + fresh * by_youth / by_youth.sum() + uniform)

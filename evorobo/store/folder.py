@@ -4,7 +4,7 @@ import itertools
 import json
 import os
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -164,8 +164,15 @@ class RunFolder:
         """The pieces of work that an unfinished job has put by."""
         return dict(self.read_json(PARTS)) if self.has(PARTS) else {}
 
-    def put_by(self, key: str, value: object) -> None:
+    def save_partial(self, key: str, value: object) -> None:
         self.write_json(PARTS, self.parts() | {key: value})
+
+    def finished_by(self, work: Callable[[], Summary]) -> Summary:
+        """Its summary, after the work if that is still to be done."""
+        if not self.is_finished:
+            with self.locked():
+                self.finish(work())
+        return dict(self.read_json(SUMMARY))
 
     def finish(self, summary: Summary) -> None:
         """A run is finished when it has a summary."""

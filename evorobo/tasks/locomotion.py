@@ -108,10 +108,10 @@ class Locomotion:
         return len(self.engines) - 1
 
     def evaluate(self, genomes: Genomes, seeds: Indices, condition: int = 0) -> Scores:
-        engine, scores = self.engines[condition], partial(self._scores, condition)
+        engine, scores = self.engines[condition], partial(self.scores, condition=condition)
         return Scores(*engine.measure(scores, self.brain, genomes, self.episode, seeds=seeds, joints=self.joints))
 
-    def _scores(self, condition: int, rollout: Rollout) -> Scores:
+    def scores(self, rollout: Rollout, condition: int = 0) -> Scores:
         with np.errstate(invalid="ignore", over="ignore"):  # Episodes that blew up hold any values.
             if condition in self.lame:
                 return Scores(np.where(tilt(rollout) > LAME_TILT, np.nan, np.inf), self.descriptor(rollout))

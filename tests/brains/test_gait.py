@@ -20,7 +20,7 @@ def published_signal(amplitude, phase, duty, tick):
 
 def test_commands_are_the_published_signals_ramped_in(hexapod):
     genomes = np.r_[random_genomes(3), np.ones((1, 36)), np.zeros((1, 36))]
-    for genome, angles in zip(genomes, gait_angles(hexapod, genomes, 90), strict=True):
+    for genome, angles in zip(genomes, gait_angles(hexapod, PeriodicGait(hexapod), genomes, 90), strict=True):
         for tick in (0, 7, 14, 40, 59, 60, 89):
             swing, lift = np.reshape([published_signal(*genes, tick) for genes in genome.reshape(12, 3)], (6, 2)).T
             expected = min(1, (tick + 1) / 15) * np.pi * np.c_[swing / 8, lift / 4, -lift / 4]

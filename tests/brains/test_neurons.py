@@ -2,15 +2,15 @@
 
 import numpy as np
 import pytest
+from builders import NETWORKS
 from hypothesis import given
 from hypothesis import strategies as st
 
 from evorobo.brains.embodied import Embodied, Ports
 from evorobo.brains.neurons import fire
-from evorobo.encodings.neat import ON, Mutations, NeatGenomes
-from evorobo.encodings.networks import NETWORKS
 from evorobo.physics import BulletEngine, Episode, LaneEngine
 from evorobo.robot import load_robot
+from evorobo.search.graphs import ON, Graphs, Mutations
 from evorobo.simd import WIDTH
 
 GROWING = Mutations(add_node=0.7, add_link=0.7, max_hidden=5)
@@ -67,7 +67,7 @@ def test_a_network_moves_a_robot_alike_in_both_engines(name):
 
 @given(st.integers(0, 10**6))
 def test_a_feed_forward_genome_stays_so_and_has_no_loose_link(seed):
-    space = NeatGenomes(3, 2, False, GROWING)
+    space = Graphs(3, 2, False, GROWING)
     states = space.parts(grown(space, 4, np.random.default_rng(seed)))[1][:, :, 4:]
     assert states.any()
     assert not np.triu(states).any()
@@ -75,7 +75,7 @@ def test_a_feed_forward_genome_stays_so_and_has_no_loose_link(seed):
 
 
 def test_the_same_split_is_the_same_innovation_in_any_lineage():
-    space = NeatGenomes(1, 1, True, Mutations(add_node=1, add_link=0, toggle=0))
+    space = Graphs(1, 1, True, Mutations(add_node=1, add_link=0, toggle=0))
     rng = np.random.default_rng(0)
     parents = space.random(5, rng)
     children = space.vary(parents, parents, rng)

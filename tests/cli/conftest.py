@@ -25,7 +25,7 @@ def summary_of(call):
 
     def untimed(value):
         if isinstance(value, list):
-            return list(map(untimed, value))
+            return [untimed(each) for each in value if not (isinstance(each, str) and "_seconds" in each)]
         if not isinstance(value, dict):
             return value
         if "seconds" in value.get("figure", ""):  # A study's test of a timing.

@@ -10,13 +10,13 @@ import numpy as np
 import pytest
 from builders import TINY_JOBS, wait_for
 
-from evorobo.jobs.cluster import Cluster
+from evorobo.parallel.cluster import Cluster
 
 pytestmark = pytest.mark.xdist_group("cluster")
 
 WAITS_HALFWAY = """
 import pathlib, time
-from evorobo.jobs.cluster import Cluster
+from evorobo.parallel.cluster import Cluster
 calls, submit, flag = [], Cluster._submit, pathlib.Path("halfway")
 def waiting(*arguments):
     calls.append(submit(*arguments))
@@ -65,8 +65,8 @@ def test_results_come_as_they_are_done(cluster, tmp_path):
             time.sleep(0.01)
         return bool(flag)
 
-    with closing(Cluster(cluster[0].scheduler.address)) as team:
-        results = team.as_done(wait, [tmp_path / "go", None])
+    with closing(Cluster(cluster[0].scheduler.address)) as executor:
+        results = executor.as_done(wait, [tmp_path / "go", None])
         assert next(results) == (1, False)
         (tmp_path / "go").touch()
         assert list(results) == [(0, True)]
@@ -110,7 +110,7 @@ def test_a_lost_scheduler_gets_a_message_and_the_run_goes_on_without_it(call, su
         return futures
 
     monkeypatch.setattr(Client, "map", submit_and_kill)
-    monkeypatch.setattr("evorobo.jobs.cluster.PATIENCE", 2)
+    monkeypatch.setattr("evorobo.parallel.cluster.PATIENCE", 2)
     monkeypatch.setattr(Cluster, "size", 2)  # So that three seeds go side by side, though no worker ever comes.
     try:
         with Client(scheduler_file=str(tmp_path / "it.json"), timeout=100) as client:

@@ -19,7 +19,7 @@ def test_the_demo_prints_one_json_object_and_draws(tmp_path):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     summary, folder = json.loads(done.stdout), tmp_path / "runs/demo-1"
     assert done.stderr.endswith(f"{(folder / 'report.html').resolve().as_uri()}\n")
-    assert "hexapod: recovery from lose:3" in evorobo.load(folder)._repr_html_()
+    assert "hexapod: recovery with leg 3 lost" in evorobo.load(folder)._repr_html_()
     assert summary == json.loads((folder / "summary.json").read_text())
     keys = {"evaluations", "search_seconds", "cells", "qd_score", "best_m", "median_m", "kept", "kept_best"}
     assert keys <= set(summary["repertoire"])
@@ -115,11 +115,11 @@ def test_the_window_needs_a_display(call, small_run, monkeypatch):
         ("repertoire --set episode.seconds=1e4", ["600"]),
         ("recover RUN --damage lose:9", ["leg 9", "0, 1, 2, 3, 4, 5"]),
         ("recover RUN --damage snap:1", ["'snap:1'", "lose:LEGS"]),
-        ("recover RUN --damage lose:1 --method magic", ["'magic'", "'ite'"]),
+        ("recover RUN --damage lose:1 --method magic", ["'magic'", " ite,"]),
         ("recover RUN", ["damage", "reality", "trial", "manual"]),
         ("recover RUN --damage lose:1 --manual", ["damage", "or else"]),
         ("recover RUN --reality mars", ["'mars'", "slippery"]),
-        ("recover RUN --trial robot.py:walk", ["robot.py:walk", "FILE.py:FUNCTION"]),
+        ("recover RUN --trial robot.py:walk", ["robot.py:walk", "FILE.py:NAME"]),
         ("recover RUN --manual --servos none.toml", ["cannot read none.toml"]),
         ("navigate RUN --damage lose:1", ["--descriptor position"]),
         ("check nothing.urdf", ["nothing.urdf"]),
@@ -131,8 +131,8 @@ def test_the_window_needs_a_display(call, small_run, monkeypatch):
         ("run nothing", ["'nothing'", "hexapod-damage"]),
         ("run agreement --set kind=poem", ["'poem'", "repertoire, recovery"]),
         ("simulate hexapod --gait gallop", ["'gallop'", "tripod"]),
-        ("evolve --body blob", ["'blob'", "'grammar'"]),
-        ("evolve --fitness nowhere.py:f", ["nowhere.py", "speed, forward"]),
+        ("evolve --body blob", ["'blob'", "grammar"]),
+        ("evolve --fitness nowhere.py:f", ["no fitness", "no file", "nowhere.py"]),
         ("evolve --modules kit.toml", ["kit.toml"]),
         ("export RUN --format obj --out x", ["'obj'", "urdf, mjcf, stl"]),
         ("replay RUN --gait 99999", ["99999", "from 0"]),

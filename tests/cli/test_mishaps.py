@@ -14,7 +14,7 @@ from numba.core import caching
 import evorobo
 from evorobo.cli import main
 from evorobo.robot import load_robot
-from evorobo.search.algorithms import RandomRecipe
+from evorobo.search.algorithms.strategies import RandomConfig
 from evorobo.simd import compile as compiling
 
 QUIET = {"workers": 1, "progress": False}
@@ -101,7 +101,7 @@ ENDLESS += [ENDLESS, ENDLESS]
 
 
 def own_algorithm(arena, scale):
-    return RandomRecipe().build(arena)
+    return RandomConfig().build(arena)
 
 
 WRONG = {
@@ -152,7 +152,7 @@ def test_the_largest_study_begins_before_it_has_made_its_folders(tmp_path, monke
         raise KeyboardInterrupt
 
     monkeypatch.setattr(
-        "evorobo.jobs.study._attempt" if workers == 1 else "evorobo.jobs.workers.Processes.map", interrupt
+        "evorobo.runs.study._attempt" if workers == 1 else "evorobo.parallel.executors.Processes.map", interrupt
     )
     study = {"kind": "comparison", "base": SEARCH, "sweep": {"task.noise": [0, 1]}, "seeds": 1000}
     with pytest.raises(KeyboardInterrupt):
@@ -161,8 +161,8 @@ def test_the_largest_study_begins_before_it_has_made_its_folders(tmp_path, monke
 
 
 def test_a_study_of_more_runs_than_are_prepared_at_a_time_does_them_all(tmp_path, monkeypatch):
-    monkeypatch.setattr("evorobo.jobs.study.AHEAD", 1)
-    monkeypatch.setattr("evorobo.jobs.workers.Processes.map", lambda _, *call: map(*call))
+    monkeypatch.setattr("evorobo.runs.study.AHEAD", 1)
+    monkeypatch.setattr("evorobo.parallel.executors.Processes.map", lambda _, *call: map(*call))
     evorobo.run(SEARCH, seeds=5, out=tmp_path / "study", workers=2, progress=False)
     assert len(list(tmp_path.glob("study/seed-*/summary.json"))) == 5
 

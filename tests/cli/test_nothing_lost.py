@@ -8,10 +8,10 @@ import psutil
 import pytest
 from builders import TINY_JOBS, wait_for
 
-from evorobo.jobs import checkpoint
+from evorobo.creatures.database import CreatureDatabase
+from evorobo.runs import checkpoint
 from evorobo.shipped import locate
 from evorobo.store import RunFolder
-from evorobo.store.creatures import CreatureBook
 
 LONG = "solve", "maze", "--evaluations", "1e4", "--set", "pictures=false", "--set", "target=2", "--workers", 1
 DYING = """
@@ -24,7 +24,7 @@ def bowl(genomes):
 """
 SLOW_AND_UNSAVED = """
 import time
-from evorobo.jobs import checkpoint
+from evorobo.runs import checkpoint
 from evorobo.search.record import Recorded
 checkpoint.SAVE_SECONDS, measures = 999, Recorded.measures
 Recorded.measures = lambda self: (open("on", "w"), time.sleep(0.5), measures(self))[2]
@@ -62,7 +62,7 @@ def test_a_job_cut_off_in_the_middle_of_random_writes_ends_the_same(summary_of, 
         return attempt
 
     monkeypatch.setattr(RunFolder, "write", fragile(RunFolder.write))
-    monkeypatch.setattr(CreatureBook, "add", fragile(CreatureBook.add))
+    monkeypatch.setattr(CreatureDatabase, "add", fragile(CreatureDatabase.add))
     whole, total, kills = summary_of(*command, "whole"), len(writes), 0
     for last[0] in np.random.default_rng(0).integers(1, total // 3 + 2, 3):
         writes.clear()
@@ -93,7 +93,7 @@ def test_sigterm_leaves_a_checkpoint_and_a_second_process_is_refused(summary_of,
     assert not (tmp_path / "cut/checkpoint.npz").exists()
     run.send_signal(signal.SIGTERM)
     assert ("evorobo resume cut" in run.communicate()[1], run.returncode) == (True, 143)
-    assert 0 < checkpoint.evaluations_spent(RunFolder(tmp_path / "cut")) < 9000
+    assert 0 < checkpoint.Checkpoint(RunFolder(tmp_path / "cut")).spent.evaluations < 9000
     assert summary_of("resume", "cut", "--workers", 1) == summary_of(*LONG)
 
 

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from builders import gaits_in
 
 import evorobo
-from evorobo.jobs.experiment_file import read_experiment
-from evorobo.jobs.kinds import parse_job
-from evorobo.jobs.stored_repertoire import StoredRepertoire
+from evorobo.runs.experiment_file import read_experiment
+from evorobo.runs.runner import Runner
+from evorobo.runs.stored import parse_job, stored_job
 from evorobo.shipped import MADE_BY, locate, repertoires
 from evorobo.store import RunFolder
 from evorobo.tasks import distance
@@ -16,9 +17,11 @@ from evorobo.tasks import distance
 
 @pytest.mark.parametrize("name", repertoires())
 def test_it_is_what_its_experiment_makes_and_walks_as_stored(name):
-    stored = StoredRepertoire.open(name)
-    experiment = parse_job(read_experiment(locate("experiment", MADE_BY[name], ".toml"))).fitted(stored.robot)
-    assert stored.job == experiment.model_copy(update={"robot": stored.job.robot})
+    stored = gaits_in(name)
+    experiment = parse_job(read_experiment(locate("experiment", MADE_BY[name], ".toml")))
+    job, (today, _) = stored_job(RunFolder.open(name)), experiment.prepare(Runner())
+    without_slack = tuple(each.model_copy(update={"slack": 0}) for each in today.challenges)  # It is of format 1.
+    assert job.prepare(Runner())[0] == today.model_copy(update={"challenges": without_slack})
     assert stored.summary["evaluations"] == experiment.evaluations
     assert sum(map(len, RunFolder(stored.folder).files().values())) < 5e6
     some = np.arange(0, len(stored.genomes), 200)

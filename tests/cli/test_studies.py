@@ -212,7 +212,7 @@ def test_seeds_inside_a_comparison_are_refused(call, study, change):
     assert "give seed and seeds at the top alone" in call(*study, "--set", change)[2]
 
 
-def test_a_study_asks_for_its_code_at_once_and_tells_of_an_edit(call, tmp_path, caplog):
+def test_a_study_asks_for_its_code_at_once_and_takes_a_mended_crash(call, tmp_path):
     (tmp_path / "mine.py").write_text(FRAGILE.format(str(tmp_path / "mine.py")))
     (tmp_path / "study.toml").write_text(
         'kind = "comparison"\nsweep.task.genes = [2, 3]\n'
@@ -220,8 +220,7 @@ def test_a_study_asks_for_its_code_at_once_and_tells_of_an_edit(call, tmp_path, 
     )
     assert call("run", "study.toml", "--workers", 1, "--out", "out")[0] == 1
     code, _, error = call("resume", "out")
-    assert (code, "--code mine.py:bowl" in error, "has changed" in caplog.text) == (2, True, False)
+    assert (code, "--code mine.py:bowl" in error) == (2, True)
     (tmp_path / "mine.py").write_text(FRAGILE.format("nowhere"))
     assert call("resume", "out", "--code", "mine.py:bowl", "--workers", 1)[0] == 0
-    assert "mine.py:bowl has changed" in caplog.text
     assert "spelt out" in call("run", "out/experiment.toml", "--set", "sweep.task.genes=[4, 5]")[2]

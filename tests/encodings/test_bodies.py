@@ -3,17 +3,24 @@ import json
 import mujoco
 import numpy as np
 import pytest
+from builders import born, evaluator
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evorobo import InputError
-from evorobo.encodings import BODIES, CppnBody, Grammar, Kit, SimsGraph, Tree
-from evorobo.encodings.cppn import Cppn
-from evorobo.encodings.creature import Genome, random_creature
+from evorobo.brains.cppn import Cppn, cppn_space
+from evorobo.creatures.genome import Genome
+from evorobo.encodings import Kit
+from evorobo.encodings.cppn_body import CppnBody
+from evorobo.encodings.grammar import Grammar
 from evorobo.encodings.morphology import traits
+from evorobo.encodings.sims import SimsGraph
+from evorobo.encodings.tree import Tree
 from evorobo.physics.pairs import colliding_links
+from evorobo.registry import BODIES
 from evorobo.robot import World
 from evorobo.robot.formats.mjcf_writer import mjcf_text
+from evorobo.user_code import UserCode
 
 ODD_KIT = Kit.parse(
     {
@@ -55,7 +62,7 @@ def test_long_chains_of_variation_give_valid_robots(encoding, seed, kit):
 
 @pytest.mark.parametrize("encoding", BODIES)
 def test_the_first_generation_is_varied(encoding):
-    bodies = [random_creature(encoding, "cpg", Kit(), np.random.default_rng(seed))[1] for seed in range(40)]
+    bodies = [evaluator(encoding).founder(np.random.default_rng(seed))[1] for seed in range(40)]
     assert len({body.fingerprint for body in bodies}) >= 32
     assert len({len(body.modules) for body in bodies}) >= 7
 
@@ -139,19 +146,18 @@ def test_a_cppn_body_grows_where_its_network_says():
     ]
 
 
-def test_a_cppn_computes_its_graph_and_neat_lines_up_innovations():
+def test_a_cppn_computes_its_graph_and_reads_back_the_same():
     values = {"inputs": ["one", "x"], "hidden": [["h", "sine"]], "outputs": ["y"]}
     network = Cppn.parse(values | {"connections": links(("x", "h", 0.5), ("h", "y", 2), ("one", "y", -1))})
-    assert network(np.array([[1, 0.3]]))[0, 0, 0] == pytest.approx(2 * np.sin(0.3) - 1)
-    mate = Cppn.parse(values | {"connections": links(("x", "y", 3), ("h", "y", -2))})
-    children = {tuple(network.crossed(mate, np.random.default_rng(seed)).weights) for seed in range(20)}
-    assert children == {(0.5, 2, -1), (0.5, -2, -1)}
+    space, genes = cppn_space(network.inputs, network.outputs), np.array([network.genes])
+    assert space.paint(genes, np.array([[0.3]]))[0, 0, 0] == pytest.approx(2 * np.sin(0.3) - 1)
+    assert Cppn.of(genes[0], network.inputs, network.outputs).genes == network.genes
     with pytest.raises(InputError, match="later one"):
         Cppn.parse(values | {"connections": links(("y", "h", 1))})
 
 
 def test_a_bad_stored_genome_gets_a_message():
-    values = random_creature("grammar", "cpg", Kit(), np.random.default_rng(0))[0].to_json()
+    values = born(evaluator(), 0).genome.to_json()
     values["body"]["depth"] = 99
     with pytest.raises(InputError, match=r"mine\.json: depth"):
-        Genome.from_json(values, "mine.json")
+        Genome.from_json(values, UserCode(), "mine.json")

@@ -1,16 +1,19 @@
 import numpy as np
 import pytest
-from builders import think
+from builders import born, evaluator, think
 
-from evorobo.brains import Cpg, Network
+from evorobo.brains import Cpg
 from evorobo.brains.base import TOUCH, UP
-from evorobo.brains.network import SYNAPSES
-from evorobo.encodings import BODIES, Kit, Tree
-from evorobo.encodings.brain import random_brain
-from evorobo.encodings.creature import Genome, offspring, random_creature
+from evorobo.brains.joint_network import SYNAPSES, JointNetwork
+from evorobo.creatures.brain_genome import BrainGenome
+from evorobo.creatures.genome import Genome
+from evorobo.encodings import Kit
+from evorobo.encodings.tree import Tree
 from evorobo.physics import BulletEngine, Episode, LaneEngine
+from evorobo.registry import BODIES
+from evorobo.user_code import UserCode
 
-BRAINS = "cpg", "cpg-feedback", "neural", "hyperneat"
+BY_JOINT = "gait", "cpg", "cpg-feedback", "neural", "neural-hyperneat"
 REACH = 0.95 * np.pi / 3
 
 
@@ -54,39 +57,50 @@ def test_a_network_settles_where_its_equations_say():
     def squash(x):
         return x / np.sqrt(1 + x * x)
 
-    final = think(Network(tree(front="a")), [0.5, *genes.values()], 200, tilted)[-1, 0]
+    final = think(JointNetwork(tree(front="a")), [0.5, *genes.values()], 200, tilted)[-1, 0]
     assert final == pytest.approx(REACH * squash(0.5 + 2 * squash(1.5 * 0.4)), abs=1e-4)
 
 
-@pytest.mark.parametrize("kind", BRAINS)
+def parent_and_child(kind):
+    """Each as a brain and its genes. Both have the limb "ab"."""
+    rng, genome = np.random.default_rng(0), BrainGenome(kind=kind)
+    old, new = (genome.brain(robot, UserCode()) for robot in (tree(left="ab", right="c"), tree(front="xy", left="ab")))
+    genes = genome.inherited(old, rng)
+    return (old, genes), (new, genome.with_genes(old, genes).inherited(new, rng))
+
+
+@pytest.mark.parametrize("kind", BY_JOINT)
 def test_a_limb_that_survives_keeps_its_control(kind):
-    rng, before, after = np.random.default_rng(0), tree(left="ab", right="c"), tree(front="xy", left="ab")
-    parent = random_brain(kind, before, rng)
-    child = parent.fitted(after, rng)
-    old, new = (
-        think(genome.brain(robot), genome.genes(robot), 100) for genome, robot in ((parent, before), (child, after))
-    )
+    old, new = (think(brain, genes, 100) for brain, genes in parent_and_child(kind))
     np.testing.assert_allclose(new[:, 2:], old[:, :2], atol=1e-6)
     assert np.ptp(new, axis=0).min() > 0
 
 
+@pytest.mark.parametrize("kind", ["feed-forward", "ctrnn", "hebbian", "neat"])
+def test_a_network_hands_on_every_weight_whose_two_ends_survive(kind):
+    (old, before), (new, after) = parent_and_child(kind)
+    lost, kept = np.char.count(old.owners, "c") > 0, [not {"x", "y"} & set(owner) for owner in new.owners]
+    assert sorted(after[kept]) == sorted(before[~lost])
+    assert 0 < lost.sum() < len(lost) / 2
+
+
 @pytest.mark.parametrize("encoding", BODIES)
 def test_most_joints_keep_their_names_in_a_child(encoding):
-    rng, shares = np.random.default_rng(0), []
-    for _ in range(15):
-        parent, body = random_creature(encoding, "cpg", Kit(), rng)
-        child, new = offspring(parent, None, True, Kit(), rng)
-        assert new.fingerprint != body.fingerprint
-        shared = set(parent.brain.joints) & set(child.brain.joints)
-        shares.append(len(shared) / min(body.hinges, new.hinges))
+    lives, shares = evaluator(encoding), []
+    for seed in range(15):
+        parent = born(lives, seed)
+        child = born(lives, 100 + seed, parent)
+        ours, theirs = (set(each.genome.brain.joints) for each in (parent, child))
+        shares += [len(ours & theirs) / min(len(ours), len(theirs))] * (child.body != parent.body)
+    assert len(shares) > 8
     assert np.median(shares) > 0.7
 
 
 @pytest.mark.parametrize("encoding", BODIES)
-@pytest.mark.parametrize("kind", BRAINS)
+@pytest.mark.parametrize("kind", ["cpg", "cpg-feedback", "neural", "neural-hyperneat"])
 def test_every_brain_drives_every_body_alike_in_both_engines(encoding, kind):
-    genome, _ = random_creature(encoding, kind, Kit(max_modules=10), np.random.default_rng(1))
-    robot, brain, genes = Genome.from_json(genome.to_json()).built(Kit())
+    genome = born(evaluator(encoding, kind, Kit(max_modules=10)), 1).genome
+    robot, brain, genes = Genome.from_json(genome.to_json(), UserCode()).built(Kit(), UserCode())
     lanes, bullet = (
         e(robot).run(brain, genes[None], Episode(seconds=1), joints=True) for e in (LaneEngine, BulletEngine)
     )

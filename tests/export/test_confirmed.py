@@ -1,6 +1,7 @@
 """Wherever a gait is exported, a confirmed figure replaces a searched one."""
 
 import csv
+import json
 import shutil
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 
 import evorobo
+from evorobo.brains import PeriodicGait
 from evorobo.physics.commands import gait_angles
 
 STORED = Path(__file__).parents[1] / "jobs/format-1"
@@ -20,6 +22,8 @@ def run(small_run, tmp_path_factory):
     folder = shutil.copytree(small_run.folder, tmp_path_factory.mktemp("confirmed") / "run")
     lines = [f"best,{gait},{small_run.distances[gait]},{real}" for gait, real in CONFIRMED.items()]
     (folder / "confirmation.csv").write_text("\n".join(["sample,gait,stored_m,pybullet_m", *lines]))
+    summary = {key: value for key, value in small_run.summary.items() if key != "champion"}  # As in format 1.
+    (folder / "summary.json").write_text(json.dumps(summary))
     return folder
 
 
@@ -49,7 +53,7 @@ def test_a_recovery_keeps_them(run, tmp_path):
 @pytest.mark.parametrize(("settings", "gait"), [({}, 3), ({"gait": 0}, 0), ({"gait": 57}, 57)])
 def test_the_best_confirmed_gait_is_exported_unless_another_is_named(run, small_run, tmp_path, settings, gait):
     evorobo.export(run, "mjcf", tmp_path, **settings)
-    (expected,) = gait_angles(small_run.robot, small_run.genomes[[gait]], 300)
+    (expected,) = gait_angles(small_run.robot, PeriodicGait(small_run.robot), small_run.genomes[[gait]], 300)
     exported = np.loadtxt(tmp_path / "robot.angles.csv", delimiter=",", skiprows=1)
     np.testing.assert_allclose(exported, np.c_[np.arange(300) / 60, expected], atol=1e-5)
 

@@ -1,7 +1,6 @@
 """Exported models and commands, played in MuJoCo and in plain PyBullet."""
 
 import json
-import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -13,8 +12,8 @@ import pytest
 import evorobo
 from evorobo.brains import CONTROL_RATE, Cpg, PeriodicGait
 from evorobo.brains.gait import tripod
-from evorobo.export.models import FORMATS, mjcf
-from evorobo.export.simulators import SIMULATORS, playback_files
+from evorobo.exports.models import FORMATS, mjcf
+from evorobo.exports.simulators import SIMULATORS, playback_files
 from evorobo.physics import BulletEngine, Episode, LaneEngine
 from evorobo.physics.bullet.scene import Scene
 from evorobo.physics.pairs import colliding_links
@@ -40,7 +39,11 @@ def played(folder, format, robot, world, brain, genes, episode):
     files = FORMATS[format](robot, world) | playback_files(format, robot, world, brain, genes, episode)
     for name, content in files.items():
         RunFolder(folder).write(name, content)
-    return np.array(runpy.run_path(f"{folder}/robot.{SIMULATORS[format]}.py")["play"]())
+    # In a process of its own, as a script takes PyBullet's first client.
+    code = "import json, runpy, sys; json.dump(runpy.run_path(sys.argv[1])['play'](), open(sys.argv[2], 'w'))"
+    script, path = folder / f"robot.{SIMULATORS[format]}.py", folder / "path.json"
+    subprocess.run([sys.executable, "-c", code, script, path], check=True)
+    return np.array(json.loads(path.read_text()))
 
 
 @pytest.mark.parametrize("step", [0.1, 1.2], ids=["by its gain", "at its top speed"])

@@ -13,9 +13,9 @@ from PIL import Image
 
 import evorobo
 from evorobo import InputError
-from evorobo.jobs.evolution.lineage import Lineage
 from evorobo.physics import BulletEngine, Episode
 from evorobo.robot import damaged, load_robot
+from evorobo.runs.checkpoint import Checkpoint
 from evorobo.tasks.pace import pace
 
 QUIET = {"workers": 1, "progress": False}
@@ -57,7 +57,7 @@ def test_the_champion_walks_in_pybullet_and_the_records_add_up(evolved):
 @pytest.mark.parametrize(
     ("body", "brain", "search"),
     [
-        ("cppn", "hyperneat", "generational"),
+        ("cppn", "neural-hyperneat", "generational"),
         ("tree", "neural", "map-elites"),
         ("grammar", "cpg", "nsga2"),
         ("sims", "cpg-feedback", "generational"),
@@ -66,15 +66,15 @@ def test_the_champion_walks_in_pybullet_and_the_records_add_up(evolved):
 def test_resuming_is_exact_with_any_workers(tmp_path, monkeypatch, body, brain, search):
     settings = TINY | {"body": body, "brain": brain, "search": search, "evaluations": 160}
     whole = evorobo.evolve(out=tmp_path / "whole", **settings | {"workers": 2})
-    record = Lineage.record
+    record = Checkpoint.record
 
-    def record_twice(self, creatures, seconds):
-        if creatures[0].generation == 3:
+    def stop_after_storing_generation_3(self, algorithm, row):
+        if row["generation"] == 3:
             raise KeyboardInterrupt
-        record(self, creatures, seconds)
+        record(self, algorithm, row)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Lineage, "record", record_twice)
+        patch.setattr(Checkpoint, "record", stop_after_storing_generation_3)
         with pytest.raises(KeyboardInterrupt):
             evorobo.evolve(out=tmp_path / "stopped", **settings)
     assert everything(evorobo.resume(tmp_path / "stopped", **QUIET)) == everything(whole)
@@ -103,7 +103,7 @@ def test_a_users_fitness_is_used_and_never_loaded_by_resume(tmp_path):
     assert 7 < result.champion.fitness < 7.5
     shutil.copy(tmp_path / "mine.py", result.folder)
     with pytest.raises(InputError, match=r"mine\.py:tall.*--code"):
-        evorobo.resume(result, evaluations=64, **QUIET)
+        evorobo.resume(result.folder, evaluations=64, **QUIET)
     assert evorobo.load(result).summary["evaluations"] == 32
     assert evorobo.resume(result, evaluations=64, fitness=fitness, **QUIET).summary["evaluations"] == 64
 

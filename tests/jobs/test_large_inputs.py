@@ -5,8 +5,8 @@ import pytest
 from builders import peak_bytes
 
 import evorobo
-from evorobo.export import player_export
-from evorobo.search import process
+from evorobo.exports import player_export
+from evorobo.search import gaussian_process as process
 from evorobo.store import RunFolder
 from evorobo.store.repertoires import elites_csv, ite_file, read_repertoire, sort_in_place
 

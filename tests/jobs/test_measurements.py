@@ -5,18 +5,18 @@ import pytest
 from scipy.stats import spearmanr
 
 import evorobo
-from evorobo.brains import tripod
-from evorobo.jobs.experiment_file import read_experiment
-from evorobo.jobs.kinds import JOBS
-from evorobo.jobs.peers import TunedBullet, TunedMujoco
-from evorobo.jobs.runner import Runner
+from evorobo.bench.peers import TunedBullet, TunedMujoco
+from evorobo.brains import PeriodicGait, tripod
 from evorobo.physics.commands import gait_angles
+from evorobo.runs.experiment_file import read_experiment
+from evorobo.runs.runner import Runner
+from evorobo.runs.stored import JOBS
 from evorobo.shipped import shipped
 
 
 @pytest.mark.parametrize("peer", [TunedBullet, TunedMujoco])
 def test_the_benchmarks_peers_really_walk_the_episode(hexapod, peer):
-    (angles,) = gait_angles(hexapod, tripod(hexapod)[None], 300)
+    (angles,) = gait_angles(hexapod, PeriodicGait(hexapod), tripod(hexapod)[None], 300)
     assert peer(hexapod).distance(angles) == pytest.approx(1.13, abs=0.15)
 
 
@@ -33,5 +33,5 @@ def test_the_agreement_table_follows_from_its_gaits(tmp_path):
 @pytest.mark.parametrize("path", shipped("experiments", ".toml").values(), ids=lambda path: path.stem)
 def test_shipped_experiments_are_valid(path):
     values = read_experiment(path)
-    job, _ = JOBS[values["kind"]].parse(values).gather(Runner(1, False))
+    job, _ = JOBS[values["kind"]].parse(values).prepare(Runner(1, False))
     assert job.kind == values["kind"]

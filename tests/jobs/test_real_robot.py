@@ -4,11 +4,10 @@ import io
 
 import numpy as np
 import pytest
-from builders import SMALL_METHODS
+from builders import SMALL_METHODS, model_of
 
 import evorobo
-from evorobo.jobs.recovery.simulated import SimulatedRobot
-from evorobo.robot import World
+from evorobo.recovery.simulated_robot import SimulatedRobot
 from evorobo.tasks import distance
 from evorobo.tasks.measures import attitude
 
@@ -16,7 +15,7 @@ QUIET = {"workers": 1, "progress": False}
 
 
 def test_a_function_that_gives_orientation_gets_a_diagnosis_and_survives_a_crash(tmp_path, small_run):
-    robot, played, battery = SimulatedRobot(small_run.robot, World(), ["lose:0,5"]), [], [1]
+    robot, played, battery = SimulatedRobot(model_of(small_run.robot), ["lose:0,5"]), [], [1]
 
     def trial(gait):
         if len(played) == battery[0]:

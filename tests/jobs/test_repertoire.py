@@ -90,7 +90,7 @@ def test_a_map_that_misplaces_its_gaits_is_told(tmp_path, caplog, claimed, in_ce
 )
 def test_only_challenged_sprawlers_on_flat_ground_start_with_a_coarse_step(robot, settings, rate):
     robot = load_robot(robot)
-    assert RepertoireJob.parse(settings).fitted(robot).search_task(robot).engines[0].rate == rate
+    assert RepertoireJob.parse(settings).problem_for(robot).task.engines[0].rate == rate
 
 
 def test_kept_is_pybullets_distance_over_the_stored_one(small_run):
@@ -120,7 +120,7 @@ def test_an_extended_run_equals_a_longer_one_even_after_moving(tmp_path):
 def test_a_killed_run_resumes_to_the_same_repertoire(tmp_path, small_run, stop):
     script = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # A background job ignores it.
-        "from evorobo.jobs import checkpoint; checkpoint.SAVE_SECONDS = 0; from evorobo.cli import main; main()"
+        "from evorobo.runs import checkpoint; checkpoint.SAVE_SECONDS = 0; from evorobo.cli import main; main()"
     )
     out = tmp_path / "killed"
     command = [sys.executable, "-c", script, "run", small_run.folder / "experiment.toml", "--out", out]

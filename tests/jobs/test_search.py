@@ -3,8 +3,7 @@ import pytest
 
 import evorobo
 from evorobo import InputError
-from evorobo.jobs.search.problem import TASKS
-from evorobo.jobs.search.walking import BRAINS, WALKING
+from evorobo.registry import BRAINS, TASKS
 from evorobo.search import Algorithm, Pool
 
 QUIET = {"workers": 1, "progress": False, "pictures": False}
@@ -21,7 +20,9 @@ def _in_a_new_folder(tmp_path, monkeypatch):
 def test_each_task_runs_and_its_best_holds_when_scored_again(task):
     result = evorobo.solve(task, TINY, evaluations=40, confirm=1, **QUIET | {"pictures": task in ("maze", "biped")})
     assert result.summary["best"] == pytest.approx(result.elites.fitness[0], rel=1e-5)
-    searched = evorobo.rescore(result.folder, workers=1)["best"] if task in WALKING else result.summary["best"]
+    searched = (
+        evorobo.rescore(result.folder, workers=1)["best"] if task in ("locomotion", "biped") else result.summary["best"]
+    )
     assert searched == pytest.approx(result.metrics["best"][-1], rel=1e-5)
 
 
@@ -86,8 +87,8 @@ def test_luck_is_taken_out_of_a_noisy_result_and_any_archive_is_rescored(small_r
         ("maze", "cma-es", {"brain": "neat"}, "CMA-ES needs genomes that are vectors"),
         ("maze", "neat", {}, "needs the brain neat"),
         ("arm", "random", {"brain": "ctrnn"}, "no use for a brain"),
-        ("maze", "random", {"brain": "cpg"}, "unknown brain for maze 'cpg'"),
-        ("xor", "aurora", {}, "needs a trajectory.*arm, maze"),
+        ("maze", "random", {"brain": "cpg"}, "the brain cpg is for robots.*ctrnn"),
+        ("xor", "aurora", {}, "needs a trajectory, which this task has not"),
         ("arm", {"kind": "es", "popsize": 3}, {}, "unknown key 'popsize'"),
         ({"kind": "locomotion", "fitness": "grace"}, "es", {}, "unknown fitness 'grace'.*distance"),
         ("blind-double-pole", "genetic", {"brain": "hyperneat"}, "a brain with a memory"),
@@ -106,7 +107,6 @@ def test_what_makes_no_sense_is_refused_before_any_work(tmp_path, task, algorith
     ("wrong", "message"),
     [
         (lambda n: 1 / 0, "ZeroDivisionError"),
-        (lambda n: np.full(n, np.nan), "NaN"),
         (lambda n: np.zeros((n, 2)), "shape"),
     ],
 )

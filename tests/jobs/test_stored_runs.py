@@ -273,7 +273,6 @@ def test_a_stopped_evolution_breeds_from_its_creatures(stopped, name):
 @pytest.mark.parametrize(
     ("name", "key", "table", "count"),
     [
-        ("evolution-finals", "sustained_m_s", "finals.csv", 5),
         ("survey", "ite_m_s", "damages.csv", 2),
         ("navigation", "steps", "journeys.csv", 2),
         ("agreement", "half_step_m", "gaits.csv", 4),
@@ -289,6 +288,15 @@ def test_the_cases_that_a_stopped_run_had_done_are_not_done_again(stopped, name,
     values = column(run / table, key)
     assert values[0] == MARK != values[-1]
     assert len(values) >= count
+
+
+def test_an_evolution_that_was_stopped_in_its_finals_is_rescored_and_holds_them_anew(stopped):
+    run = stopped("evolution-finals")
+    parts, lives = (run / "parts.json").read_bytes(), query(run, "SELECT number, body FROM creatures")
+    summary = evorobo.resume(run, **QUIET).summary
+    assert (run / "before-rescoring-1/parts.json").read_bytes() == parts
+    assert query(run, "SELECT number, body FROM creatures") == lives
+    assert column(run / "finals.csv", "creature").count(summary["champion"]) >= 3
 
 
 def test_a_stopped_recovery_in_simulation_ends_with_its_best_trial(stopped):

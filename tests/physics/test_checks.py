@@ -2,17 +2,18 @@
 
 import numpy as np
 import pytest
+from builders import NETWORKS
 from numba import njit
 
 from evorobo import InputError
-from evorobo.brains import Cpg, Network, PeriodicGait
+from evorobo.brains import Cpg, PeriodicGait
 from evorobo.brains.embodied import Embodied, Ports
-from evorobo.encodings.networks import NETWORKS
+from evorobo.brains.joint_network import JointNetwork
 from evorobo.physics import Episode, LaneEngine, Simulator
 from evorobo.robot import load_robot
 
 SHORT = Episode(seconds=0.1)
-BRAINS = {"gait": PeriodicGait, "cpg": Cpg, "network": Network} | {
+BRAINS = {"gait": PeriodicGait, "cpg": Cpg, "network": JointNetwork} | {
     name: lambda robot, kind=kind: Embodied(robot, kind().net(Ports.of(robot))) for name, kind in NETWORKS.items()
 }
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from builders import SMALL_DIAGNOSIS, TINY_JOBS
+from builders import SMALL_DIAGNOSIS, TINY_JOBS, gaits_in
 from imageio_ffmpeg import read_frames
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
@@ -20,17 +20,16 @@ from scipy.spatial.transform import Rotation
 
 import evorobo
 from evorobo.brains import PeriodicGait
-from evorobo.jobs.kinds import finished
-from evorobo.jobs.stored_repertoire import StoredRepertoire
-from evorobo.physics import Episode, Reference
+from evorobo.physics import Episode, reference_engine
 from evorobo.report.conclusions import damage_in_words
 from evorobo.report.diagrams import family_tree
+from evorobo.report.motions import Motions
 from evorobo.report.page import page
-from evorobo.report.reel import Reel
 from evorobo.report.selection import well_spread
-from evorobo.report.walks import Walk
 from evorobo.robot import Rough, Steps, World, damaged
 from evorobo.robot.random_bodies import random_body
+from evorobo.runs.stored import finished
+from evorobo.tasks.walk import Walk
 
 pytestmark = pytest.mark.xdist_group("browser")
 STORED = Path(__file__).parents[1] / "jobs/format-1"
@@ -136,7 +135,7 @@ def fact(scope, name):
 
 
 def test_a_clicked_gait_plays_and_no_other_ever_plays_for_it(visit, gaits):
-    stored, tab = StoredRepertoire(STORED / "repertoire"), visit(gaits)
+    stored, tab = gaits_in(STORED / "repertoire"), visit(gaits)
     recorded = list(map(int, block(tab, "elites")["recorded"]))
     expect(tab.locator(".mark.recorded")).to_have_count(3)
     click_cell(tab, recorded[1])
@@ -156,8 +155,10 @@ def test_a_clicked_gait_plays_and_no_other_ever_plays_for_it(visit, gaits):
 
 
 def test_a_confirmed_distance_replaces_the_searched_one(visit, gaits):
-    stored, tab = StoredRepertoire(STORED / "repertoire"), visit(gaits)
-    real = stored.job.task(Reference(stored.robot, stored.job.world)).evaluate(stored.genomes[:1], np.zeros(1, int))
+    stored, tab = gaits_in(STORED / "repertoire"), visit(gaits)
+    real = stored.job.task(reference_engine()(stored.robot, stored.job.world)).evaluate(
+        stored.genomes[:1], np.zeros(1, int)
+    )
     for gait, distance in (35, 0.0069878246), (0, real.fitness[0]):  # The run confirmed one, and the page the other.
         tab.get_by_role("spinbutton").fill(str(gait))
         tab.keyboard.press("Enter")
@@ -169,7 +170,7 @@ def test_a_confirmed_distance_replaces_the_searched_one(visit, gaits):
 
 
 def test_the_best_gait_that_spares_each_leg_plays_and_has_a_link(visit, report):
-    duty, path = StoredRepertoire.open("hexapod").descriptors, report("hexapod", motions=1)
+    duty, path = gaits_in("hexapod").descriptors, report("hexapod", motions=1)
     tab, shown = visit(path), lambda: int(fact(tab, "Gait").inner_text())
     for leg in range(6):
         tab.get_by_label("Show").select_option(str(leg))
@@ -191,7 +192,7 @@ def test_the_best_gait_that_spares_each_leg_plays_and_has_a_link(visit, report):
 
 def test_the_keys_walk_the_map_orbit_and_play(visit, gaits):
     tab = visit(gaits)
-    stored, stage = StoredRepertoire(STORED / "repertoire"), tab.locator(".stage")
+    stored, stage = gaits_in(STORED / "repertoire"), tab.locator(".stage")
     before = picture(stage)
     stage.press("ArrowLeft")
     assert picture(stage) != before
@@ -226,14 +227,14 @@ def test_a_video_is_whole_whatever_the_reader_does_meanwhile(visit, gaits):
 
 
 def test_the_page_poses_each_link_where_python_does(visit, tmp_path, hexapod):
-    reel, walks = Reel(), []
+    reel, walks = Motions(), []
     hexapod = hexapod.with_joints(
         replace(j, slides=True, lower=-0.02, upper=0.02) if j.name == "knee0" else j for j in hexapod.joints
     )
     for robot, terrain in (damaged(hexapod, "lose:1"), Rough()), (random_body(1), Steps(start=-0.5)):
         world, gait = World(terrain=terrain), PeriodicGait(robot)
         genomes, episode = np.random.default_rng(0).random((1, gait.genes)), Episode(seconds=1)
-        walks.append(Walk("", robot, world, Reference(robot, world).run(gait, genomes, episode, joints=True)))
+        walks.append(Walk("", robot, world, reference_engine()(robot, world).run(gait, genomes, episode, joints=True)))
     blocks = [{"type": "walks", "motions": list(map(reel.add, walks))}]
     (tmp_path / "page.html").write_bytes(page([{"name": "", "title": "", "blocks": blocks}], reel, ""))
     tab = visit(tmp_path / "page.html")

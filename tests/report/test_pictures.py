@@ -9,9 +9,9 @@ from PIL import Image
 from evorobo.physics import LaneEngine
 from evorobo.report.animation import LENS, TO_EYE, Film, gif
 from evorobo.report.maps import pixels
-from evorobo.report.walks import Walk
 from evorobo.robot import Rough, Sphere, Steps, Water, World
 from evorobo.search import Grid
+from evorobo.tasks.walk import Walk
 
 
 @pytest.mark.parametrize("grid", [Grid(6, 5), Grid(1, 21), Grid(3, 4)])

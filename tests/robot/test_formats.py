@@ -10,7 +10,7 @@ from dogs import LIMIT, MASS, adding, block, dog, hinge, joint, read, told
 import evorobo
 from evorobo import InputError
 from evorobo.brains import PeriodicGait, tripod
-from evorobo.export.models import mjcf
+from evorobo.exports.models import mjcf
 from evorobo.physics import LaneEngine
 from evorobo.robot import Mimic, Spring, World, load_robot
 from evorobo.robot.files import robot_files

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
+from builders import model_of
 
 from evorobo.brains import tripod
-from evorobo.jobs.recovery.job import RecoveryJob
-from evorobo.jobs.recovery.simulated import SimulatedRobot
+from evorobo.jobs.recovery import RecoveryJob
 from evorobo.physics import Episode
+from evorobo.recovery.simulated_robot import SimulatedRobot
 from evorobo.robot import World, damaged, load_robot
 from evorobo.robot.reality import Reality
 
@@ -20,9 +21,9 @@ def test_a_reality_changes_what_it_names_and_the_model_nothing(hexapod):
 
 def test_delay_shifts_the_motion_and_an_imu_feels_the_slope(hexapod):
     gait, episode = tripod(hexapod), Episode(seconds=1)
-    prompt, late = (SimulatedRobot(hexapod, World(), (), Reality(delay=d)).walk("", gait, episode) for d in (0, 0.1))
+    prompt, late = (SimulatedRobot(model_of(hexapod), (), Reality(delay=d)).walk("", gait, episode) for d in (0, 0.1))
     np.testing.assert_allclose(late.rollout.angles[0, 6:], prompt.rollout.angles[0, :-6], atol=0.01)
-    uphill = SimulatedRobot(hexapod, World(), (), Reality(slope_degrees=10, angle_noise=0.001, senses_feet=True))
+    uphill = SimulatedRobot(model_of(hexapod), (), Reality(slope_degrees=10, angle_noise=0.001, senses_feet=True))
     still = uphill.measure(0 * gait, episode, np.random.default_rng(0))
     assert still.attitude.mean(axis=0) == pytest.approx((0, -np.radians(10), 0), abs=0.01)
     assert (still.attitude[:, 0].std(), still.feet_down.mean()) == pytest.approx((0.001, 0.95), rel=0.3)

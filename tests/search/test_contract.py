@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from evorobo import InputError
-from evorobo.encodings.networks import NeatNetwork
+from evorobo.brains.neat import NeatNetwork
+from evorobo.registry import ALGORITHMS
 from evorobo.search import Arena, Scores, Spent, Vectors, generations
-from evorobo.search.algorithms import ALGORITHMS
 from evorobo.tasks.classic.xor import Xor
 
 SMALL = {"sail": {"predictions": 1000, "memory": 100}, "cma-me": {"emitters": 2}, "cma-mae": {"emitters": 2}}
@@ -53,8 +53,8 @@ class Hill:
 
 def started(name, options):
     space = NET.space if name == "neat" or options.get("graphs") else VECTORS
-    recipe = ALGORITHMS[name].parse({key: value for key, value in options.items() if key != "graphs"})
-    return recipe.build(Arena(space, 2, floor=-1)), Hill(space)
+    config = ALGORITHMS[name].parse({key: value for key, value in options.items() if key != "graphs"})
+    return config.build(Arena(space, 2, floor=-1)), Hill(space)
 
 
 def run(algorithm, task, batches, spent=Spent(), seed=0):
@@ -110,6 +110,16 @@ def test_it_gains_and_hands_over_true_scores_best_first(name, options):
         )
     else:
         assert fitness[:10].mean() > first.fitness[:10].mean()
+
+
+@each_case(CASES)
+def test_it_starts_from_genomes_that_it_never_asked_for(name, options):
+    algorithm, task = started(name, options)
+    genomes = task.space.random(37, np.random.default_rng(5))
+    scores = task.evaluate(genomes, None, condition=1)
+    algorithm.start(genomes, scores, np.random.default_rng(0))
+    assert algorithm.elites().fitness[0] == pytest.approx(np.nanmax(scores.fitness))
+    assert run(algorithm, task, 2).evaluations == 2 * algorithm.batch_size
 
 
 @each_case(CASES)

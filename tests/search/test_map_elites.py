@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from evorobo.search import Arena, MapElitesRecipe, Scores, Spent, Vectors, generations, variation
+from evorobo.search import Arena, Scores, Spent, Vectors, generations, variation
+from evorobo.search.algorithms.map_elites import MapElitesConfig
 from evorobo.search.loop import challenged
 
 GAITS = {"bins": 8, "fast_parents": 0.3, "fresh_parents": 0.4, "variation": "mixed", "first_elites": 50}
@@ -22,7 +23,7 @@ class Rigged(Bowl):
     challenges = 1
 
     def evaluate(self, genomes, seeds, condition=0):
-        fitness, descriptors, _ = super().evaluate(genomes, seeds)
+        fitness, descriptors, *_ = super().evaluate(genomes, seeds)
         cheats = genomes[:, -1] > 0.8
         return (
             Scores(np.where(cheats, np.nan, fitness - 0.1), 1 - descriptors)
@@ -32,7 +33,7 @@ class Rigged(Bowl):
 
 
 def search(task, evaluations, spent=Spent(), state=None, seed=0, **settings):
-    algorithm = MapElitesRecipe.parse(GAITS | settings).build(Arena(Vectors(12, genes_per_limb=3), 2))
+    algorithm = MapElitesConfig.parse(GAITS | settings).build(Arena(Vectors(12, genes_per_limb=3), 2))
     if state:
         algorithm.restore(state)
     *_, spent = generations(algorithm, task, evaluations=evaluations, batch_size=100, seed=seed, spent=spent)
@@ -62,7 +63,7 @@ class Blurred(Bowl):
     challenges, describing = 2, 1
 
     def evaluate(self, genomes, seeds, condition=0):
-        fitness, descriptors, _ = super().evaluate(genomes, seeds)
+        fitness, descriptors, *_ = super().evaluate(genomes, seeds)
         return Scores(fitness - 0.1 * condition, (descriptors**2, descriptors.copy(), 0 * descriptors)[condition])
 
 

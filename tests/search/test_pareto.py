@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from evorobo.search import pareto
-from evorobo.search.populations import LightAndFit, Member
+from evorobo.search import Arena, Scores, Vectors, pareto
+from evorobo.search.algorithms.nsga2 import Nsga2Config
 
 
 @given(arrays(float, st.tuples(st.integers(1, 30), st.integers(1, 3)), elements=st.integers(0, 4)))
@@ -21,6 +21,6 @@ def test_the_ends_of_a_front_come_first_and_its_crowded_middle_last():
 
 
 def test_a_light_body_survives_beside_a_fast_one():
-    population = LightAndFit(2, [3.0, 2.0, 1.0].__getitem__)
-    population.add([Member(number, fitness, (), 0) for number, fitness in enumerate((0.9, 0.1, 0.2))])
-    assert population.survivors() == [0, 2]
+    search = Nsga2Config(population=2).build(Arena(Vectors(1), 1))
+    search.tell(np.c_[[0.0, 0.5, 1.0]], Scores(np.r_[0.9, 0.1, 0.2], np.zeros((3, 1)), np.c_[[3.0, 2.0, 1.0]]))
+    assert search.elites().genomes.ravel().tolist() == [0, 1]

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from ribs.archives import GridArchive
 
+from evorobo.registry import ALGORITHMS
 from evorobo.search import Arena, Pool, Scores, Vectors, selection, variation
-from evorobo.search.algorithms import ALGORITHMS
 from evorobo.search.archive import Voronoi
 from evorobo.search.base import Saved
 from evorobo.search.cma import Cma, folded

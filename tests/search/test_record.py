@@ -1,5 +1,5 @@
+from evorobo.registry import ALGORITHMS
 from evorobo.search import Arena, Grid, Scores, Vectors, generations
-from evorobo.search.algorithms import ALGORITHMS
 from evorobo.search.record import Recorded
 
 

@@ -4,8 +4,9 @@ import pytest
 from pymoo.problems import get_problem
 from scipy.optimize import rosen
 
-from evorobo.encodings.networks import FeedForward
-from evorobo.tasks.classic import Arm, Rosenbrock, Sphere, Zdt1, maze, poles
+from evorobo.brains.networks import FeedForward
+from evorobo.tasks.classic import maze, poles
+from evorobo.tasks.classic.functions import Arm, Rosenbrock, Sphere, Zdt1
 from evorobo.tasks.classic.xor import Xor
 
 GENOMES = np.random.default_rng(0).random((5, 30))

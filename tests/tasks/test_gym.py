@@ -5,7 +5,7 @@ from gymnasium.utils.env_checker import check_env
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 from evorobo import InputError
-from evorobo.brains import tripod
+from evorobo.brains import PeriodicGait, tripod
 from evorobo.physics import Episode, LaneEngine
 from evorobo.physics.commands import gait_angles
 from evorobo.robot import load_robot
@@ -17,7 +17,7 @@ def test_rewards_add_up_to_the_distance_and_the_next_step_resets(hexapod):
     env = RecordEpisodeStatistics(LocomotionEnv(LaneEngine(hexapod), 3, episode, reset_noise=0))
     start, _ = env.reset(seed=0)
     assert start in env.observation_space
-    for angles in gait_angles(hexapod, tripod(hexapod)[None], episode.ticks)[0]:
+    for angles in gait_angles(hexapod, PeriodicGait(hexapod), tripod(hexapod)[None], episode.ticks)[0]:
         actions = np.tile(angles, (3, 1))
         assert actions in env.action_space
         _, _, terminated, truncated, info = env.step(actions)

@@ -10,12 +10,15 @@ from typing import Any
 
 from evorobo.errors import InputError
 
-HAS_PYBULLET = find_spec("pybullet") is not None
 TO_GET_PYBULLET = "To get it: conda install -c conda-forge pybullet, or with a C++ compiler, pip install pybullet"
 
 
+def has_pybullet() -> bool:
+    return find_spec("pybullet") is not None
+
+
 def require_pybullet() -> None:
-    if not HAS_PYBULLET:
+    if not has_pybullet():
         raise InputError(f"this needs PyBullet, which is not installed. {TO_GET_PYBULLET}")
 
 

@@ -5,14 +5,15 @@ from pydantic import Field
 
 from evorobo.search.archive import Cells
 from evorobo.search.base import Algorithm, Array, Elites, Genomes, Indices, Scores
+from evorobo.search.config import Varying
 from evorobo.search.pool import Pool
-from evorobo.search.space import Arena, Varying
+from evorobo.search.space import Arena
 from evorobo.settings import Count
 
 HEADROOM = 0.1  # Of the learned range, on each side, so that new behaviours still find new cells.
 
 
-class AuroraRecipe(Cells, Varying):
+class AuroraConfig(Cells, Varying):
     needs = "trajectory"
 
     batch_size: Count = Field(256, ge=2, le=10**6)
@@ -27,9 +28,9 @@ class Aurora(Algorithm):
 
     saves = "pool", "projection", "offset", "generation"
 
-    def __init__(self, recipe: AuroraRecipe, arena: Arena) -> None:
-        self.space, self.batch_size, self.vary = arena.space, recipe.batch_size, recipe.operator(arena.space)
-        self.grid, self.pool, self.generation = recipe.tessellation(recipe.components), Pool(), 0
+    def __init__(self, config: AuroraConfig, arena: Arena) -> None:
+        self.space, self.batch_size, self.vary = arena.space, config.batch_size, config.operator(arena.space)
+        self.grid, self.pool, self.generation = config.tessellation(config.components), Pool(), 0
         self.projection: Array = np.zeros((0, 0))
         self.offset: Array = np.zeros(0)
 
@@ -63,9 +64,11 @@ class Aurora(Algorithm):
         self.generation += 1
 
     def _learn(self, trajectories: Array) -> None:
-        centred = trajectories - trajectories.mean(axis=0)
-        components = np.linalg.eigh(centred.T @ centred)[1][:, ::-1]
-        components = components[:, np.arange(self.grid.dimensions) % len(components)]
+        from sklearn.decomposition import PCA
+
+        with np.errstate(invalid="ignore"):  # Trajectories that are all alike have no variance to share out.
+            components = PCA(svd_solver="full").fit(trajectories).components_.T
+        components = components[:, np.arange(self.grid.dimensions) % components.shape[1]]
         places = trajectories @ components
         scale = 1 / ((1 + 2 * HEADROOM) * np.ptp(places, axis=0) + 1e-12)
         self.projection, self.offset = components * scale, 0.5 - scale * (places.min(axis=0) + places.max(axis=0)) / 2

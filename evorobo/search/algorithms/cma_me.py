@@ -11,10 +11,11 @@ from pydantic import Field
 from evorobo.search.archive import Archive, Cells
 from evorobo.search.base import Algorithm, Array, Elites, Genomes, Indices, Scores
 from evorobo.search.cma import MAX_GENES, Cma, folded
-from evorobo.search.space import Arena, Recipe
+from evorobo.search.config import AlgorithmConfig
+from evorobo.search.space import Arena
 
 
-class CmaMeRecipe(Cells, Recipe):
+class CmaMeConfig(Cells, AlgorithmConfig):
     emitters: int = Field(5, ge=1, le=100)
     samples: int = Field(36, ge=4, le=10_000)  # Of each emitter, in each batch.
     sigma: float = Field(0.1, gt=0)  # In spreads.
@@ -23,7 +24,7 @@ class CmaMeRecipe(Cells, Recipe):
         return CmaMe(self, arena)
 
 
-class CmaMaeRecipe(CmaMeRecipe):
+class CmaMaeConfig(CmaMeConfig):
     learning_rate: float = Field(0.01, gt=0, le=1)
 
     def build(self, arena: Arena) -> "CmaMae":
@@ -35,16 +36,21 @@ class CmaMe(Algorithm):
 
     saves: ClassVar[tuple[str, ...]] = "archive", "emitters"
 
-    def __init__(self, recipe: CmaMeRecipe, arena: Arena) -> None:
+    def __init__(self, config: CmaMeConfig, arena: Arena) -> None:
         space = arena.vectors("CMA", MAX_GENES)
-        self.sigma, self.batch_size = recipe.sigma * space.spread, recipe.emitters * recipe.samples
-        self.archive = Archive(recipe.tessellation(arena.dimensions), space.genes)
-        self.emitters = [Cma(np.full(space.genes, 0.5), self.sigma) for _ in range(recipe.emitters)]
+        self.sigma, self.batch_size = config.sigma * space.spread, config.emitters * config.samples
+        self.archive = Archive(config.tessellation(arena.dimensions), space.genes)
+        self.emitters = [Cma(np.full(space.genes, 0.5), self.sigma) for _ in range(config.emitters)]
 
     def ask(self, count: int, rng: np.random.Generator) -> Genomes:
         self.rng = rng
         self.points = np.array([emitter.sample(count // len(self.emitters), rng) for emitter in self.emitters])
         return folded(self.points.reshape(count, -1))
+
+    def start(self, genomes: Genomes, scores: Scores, rng: np.random.Generator) -> None:
+        self.archive.add(genomes, scores)
+        for emitter, genome in zip(self.emitters, self.elites().genomes, strict=False):
+            emitter.restart(genome, self.sigma)
 
     def contenders(self, scores: Scores) -> Indices:
         return self.archive.improvers(scores)
@@ -77,9 +83,9 @@ class CmaMae(CmaMe):
 
     saves = *CmaMe.saves, "thresholds"
 
-    def __init__(self, recipe: CmaMaeRecipe, arena: Arena) -> None:
-        super().__init__(recipe, arena)
-        self.rate, self.thresholds = recipe.learning_rate, np.full(self.archive.grid.size, float(arena.floor))
+    def __init__(self, config: CmaMaeConfig, arena: Arena) -> None:
+        super().__init__(config, arena)
+        self.rate, self.thresholds = config.learning_rate, np.full(self.archive.grid.size, float(arena.floor))
 
     def contenders(self, scores: Scores) -> Indices:
         valid = scores.valid

@@ -9,8 +9,9 @@ from pydantic import Field, model_validator
 from evorobo.errors import InputError
 from evorobo.search import selection, variation
 from evorobo.search.base import Algorithm, Array, Elites, Genomes, Indices, Scores
+from evorobo.search.config import AlgorithmConfig
 from evorobo.search.pool import Pool
-from evorobo.search.space import Arena, Recipe, Vary, Vectors
+from evorobo.search.space import Arena, Vary, Vectors
 
 CROSSOVERS: dict[str, Vary] = {
     "uniform": variation.uniform,
@@ -22,7 +23,7 @@ CROSSOVERS: dict[str, Vary] = {
 FOR_VECTORS = "crossover", "crossover_rate", "mutation", "mutation_rate", "sigma"
 
 
-class GeneticRecipe(Recipe):
+class GeneticConfig(AlgorithmConfig):
     population: int = Field(100, ge=2, le=100_000)  # On each island.
     selection: Literal["tournament", "rank", "roulette", "truncation"] = "tournament"
     tournament_size: int = Field(3, ge=1, le=1000)
@@ -49,7 +50,7 @@ class GeneticRecipe(Recipe):
         return self
 
     def _is_changed(self, key: str) -> bool:
-        return bool(getattr(self, key) != GeneticRecipe.model_fields[key].default)
+        return bool(getattr(self, key) != GeneticConfig.model_fields[key].default)
 
     def build(self, arena: Arena) -> "Genetic":
         for key in FOR_VECTORS:
@@ -63,10 +64,10 @@ class Genetic(Algorithm):
 
     saves = "islands", "generation"
 
-    def __init__(self, recipe: GeneticRecipe, arena: Arena) -> None:
-        self.recipe, self.space, self.generation = recipe, arena.space, 0
-        births = recipe.births if recipe.replacement == "steady-state" else recipe.population - recipe.elitism
-        self.islands, self.batch_size = [Pool() for _ in range(recipe.islands)], recipe.islands * births
+    def __init__(self, config: GeneticConfig, arena: Arena) -> None:
+        self.config, self.space, self.generation = config, arena.space, 0
+        births = config.births if config.replacement == "steady-state" else config.population - config.elitism
+        self.islands, self.batch_size = [Pool() for _ in range(config.islands)], config.islands * births
 
     def ask(self, count: int, rng: np.random.Generator) -> Genomes:
         genomes, steps = zip(
@@ -75,42 +76,47 @@ class Genetic(Algorithm):
         self.steps = np.concatenate(steps)
         return np.concatenate(genomes)
 
+    def start(self, genomes: Genomes, scores: Scores, rng: np.random.Generator) -> None:
+        pool = Pool.of(genomes, scores._replace(extra=np.full((len(genomes), 1), self.config.sigma)))
+        dealt = (pool.take(pool.ranking[n :: len(self.islands)]) for n in range(len(self.islands)))
+        self.islands = [island.best(self.config.population) for island in dealt]
+
     def _select(self, fitness: Array, count: int, rng: np.random.Generator) -> Indices:
-        match self.recipe.selection:
+        match self.config.selection:
             case "tournament":
-                return selection.tournament(fitness, count, rng, self.recipe.tournament_size)
+                return selection.tournament(fitness, count, rng, self.config.tournament_size)
             case "truncation":
-                return selection.truncation(fitness, count, rng, self.recipe.truncation_share)
-        return (selection.rank if self.recipe.selection == "rank" else selection.roulette)(fitness, count, rng)
+                return selection.truncation(fitness, count, rng, self.config.truncation_share)
+        return (selection.rank if self.config.selection == "rank" else selection.roulette)(fitness, count, rng)
 
     def _breed(self, island: Pool, count: int, rng: np.random.Generator) -> tuple[Genomes, Array]:
-        recipe, space = self.recipe, self.space
-        if island.size < (recipe.population if recipe.replacement == "steady-state" else 1):
-            return space.random(count, rng), np.full((count, 1), recipe.sigma)
+        config, space = self.config, self.space
+        if island.size < (config.population if config.replacement == "steady-state" else 1):
+            return space.random(count, rng), np.full((count, 1), config.sigma)
         parents, mates = (island.take(self._select(island.fitness, count, rng)) for _ in range(2))
         if not isinstance(space, Vectors):
             return space.vary(parents.genomes, mates.genomes, rng), parents.extra
-        crossed = CROSSOVERS[recipe.crossover](parents.genomes, mates.genomes, rng)
-        children = np.where(rng.random((count, 1)) < recipe.crossover_rate, crossed, parents.genomes)
+        crossed = CROSSOVERS[config.crossover](parents.genomes, mates.genomes, rng)
+        children = np.where(rng.random((count, 1)) < config.crossover_rate, crossed, parents.genomes)
         steps = parents.extra
-        if recipe.mutation == "self-adaptive":  # Schwefel's log-normal rule.
+        if config.mutation == "self-adaptive":  # Schwefel's log-normal rule.
             steps = (steps * rng.lognormal(0, 1 / np.sqrt(2 * space.genes), steps.shape)).clip(1e-9, 1)
             children = children + space.spread * steps * rng.normal(size=children.shape)
-        elif recipe.mutation == "gaussian":
-            children = variation.nudge(children, rng, recipe.mutation_rate, recipe.sigma * space.spread)
+        elif config.mutation == "gaussian":
+            children = variation.nudge(children, rng, config.mutation_rate, config.sigma * space.spread)
         else:
             children = variation.polynomial(children, rng, space.spread)
         return children.clip(0, 1), steps
 
     def tell(self, genomes: Genomes, scores: Scores) -> None:
-        recipe, self.generation = self.recipe, self.generation + 1
+        config, self.generation = self.config, self.generation + 1
         for n, born in enumerate(np.split(np.arange(len(genomes)), len(self.islands))):
             children = Pool.of(genomes[born], Scores(scores.fitness[born], scores.descriptors[born], self.steps[born]))
-            staying = recipe.elitism if recipe.replacement == "generational" and children.size else recipe.population
-            self.islands[n] = self.islands[n].best(staying).plus(children).best(recipe.population)
-        if len(self.islands) > 1 and self.generation % recipe.migration_interval == 0:
-            leaving = [island.best(recipe.migrants) for island in self.islands]
-            self.islands = [each.plus(leaving[n - 1]).best(recipe.population) for n, each in enumerate(self.islands)]
+            staying = config.elitism if config.replacement == "generational" and children.size else config.population
+            self.islands[n] = self.islands[n].best(staying).plus(children).best(config.population)
+        if len(self.islands) > 1 and self.generation % config.migration_interval == 0:
+            leaving = [island.best(config.migrants) for island in self.islands]
+            self.islands = [each.plus(leaving[n - 1]).best(config.population) for n, each in enumerate(self.islands)]
 
     def elites(self) -> Elites:
         everyone = Pool()

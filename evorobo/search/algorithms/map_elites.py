@@ -8,11 +8,13 @@ from pydantic import Field, model_validator
 from evorobo.errors import InputError
 from evorobo.search.archive import Archive, Cells
 from evorobo.search.base import Algorithm, Array, Elites, Genomes, Indices, Scores, State
-from evorobo.search.space import Arena, Varying
+from evorobo.search.config import Varying
+from evorobo.search.selection import fast_and_fresh
+from evorobo.search.space import Arena
 from evorobo.settings import Count
 
 
-class MapElitesRecipe(Cells, Varying):
+class MapElitesConfig(Cells, Varying):
     batch_size: Count = Field(256, ge=1, le=10**6)
     fast_parents: float = Field(0.0, ge=0, le=1)  # Shares of all parents. The rest are picked uniformly.
     fresh_parents: float = Field(0.0, ge=0, le=1)
@@ -32,27 +34,28 @@ class MapElitesRecipe(Cells, Varying):
 
 
 class MapElites(Algorithm):
-    def __init__(self, recipe: MapElitesRecipe, arena: Arena) -> None:
-        self.recipe, self.space, self.batch_size = recipe, arena.space, recipe.batch_size
-        self.vary = recipe.operator(arena.space)
-        self.archive = Archive(recipe.tessellation(arena.dimensions), arena.space.genes, recipe.margin)
+    takes_any_count = True
+
+    def __init__(self, config: MapElitesConfig, arena: Arena) -> None:
+        self.config, self.space, self.batch_size = config, arena.space, config.batch_size
+        self.vary = config.operator(arena.space)
+        self.archive = Archive(config.tessellation(arena.dimensions), arena.space.genes, config.margin)
         self.children = np.zeros(self.archive.grid.size, np.int64)  # How many each cell's elite has had.
         self.parents: Indices = np.zeros(0, int)  # Of the batch that is out.
 
     def ask(self, count: int, rng: np.random.Generator) -> Genomes:
-        is_uniform = not (self.recipe.fast_parents or self.recipe.fresh_parents)
-        cells = self.archive.filled if is_uniform else self.archive.ranked_cells()
-        if len(cells) < min(self.recipe.first_elites, self.archive.grid.size / 10):
+        if len(self.archive.filled) < min(self.config.first_elites, self.archive.grid.size / 10):
             return self.space.random(count, rng)
-        self.parents, mates = rng.choice(cells, (2, count), p=None if is_uniform else self._chances(cells))
+        self.parents, mates = self.select(count, rng)
         return self.vary(self.archive.genomes[self.parents], self.archive.genomes[mates], rng)
 
-    def _chances(self, cells: Indices) -> Array:
-        """Fast parents raise the peak. Fresh ones, which have had few children, spread each gain across the map."""
-        fast, fresh = 1 / np.arange(1, len(cells) + 1), 1 / (1.0 + self.children[cells]) ** 2
-        shares = self.recipe.fast_parents, self.recipe.fresh_parents
-        uniform = max(1 - sum(shares), 0) / len(cells)
-        return np.asarray(shares[0] * fast / fast.sum() + shares[1] * fresh / fresh.sum() + uniform)
+    def select(self, count: int, rng: np.random.Generator) -> Indices:
+        """The cells of the parents and of their mates, (2, count). A subclass may choose them otherwise."""
+        shares = self.config.fast_parents, self.config.fresh_parents
+        if not any(shares):
+            return rng.choice(self.archive.filled, (2, count))
+        cells = self.archive.ranked_cells()
+        return rng.choice(cells, (2, count), p=fast_and_fresh(self.children[cells], *shares))
 
     def contenders(self, scores: Scores) -> Indices:
         return self.archive.improvers(scores)
@@ -64,6 +67,9 @@ class MapElites(Algorithm):
 
     def elites(self) -> Elites:
         return self.archive.elites()
+
+    def elite_fitness(self) -> Array:
+        return self.archive.fitness[self.archive.filled]
 
     def state(self) -> State:
         return {**self.archive.state(), "children": self.children}

@@ -1,26 +1,22 @@
 """NEAT's population (Stanley and Miikkulainen, 2002): species share their fitness, so that new structure lives on."""
 
-from typing import Literal, Protocol, runtime_checkable
+from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
 from evorobo.errors import InputError
 from evorobo.search.base import Algorithm, Array, Elites, Genomes, Indices, Scores
+from evorobo.search.config import AlgorithmConfig
+from evorobo.search.graphs import Graphs
 from evorobo.search.novelty import NoveltyArchive, NoveltySettings
 from evorobo.search.pool import Pool
-from evorobo.search.space import Arena, Recipe, Space
+from evorobo.search.space import Arena
 
 THRESHOLD_STEP, INTERSPECIES, LEAST_FOR_CHAMPION = 1.08, 0.001, 5
 
 
-@runtime_checkable
-class Graphs(Space, Protocol):
-    def distances(self, genomes: Genomes, other: Genomes) -> Array:
-        """From each of the genomes to one other."""
-
-
-class NeatRecipe(Recipe, NoveltySettings):
+class NeatConfig(AlgorithmConfig, NoveltySettings):
     population: int = Field(150, ge=2, le=100_000)
     objective: Literal["fitness", "novelty"] = "fitness"
     species: int = Field(10, ge=1, le=1000)  # The threshold of compatibility moves until there are about so many.
@@ -29,16 +25,16 @@ class NeatRecipe(Recipe, NoveltySettings):
 
     def build(self, arena: Arena) -> "Neat":
         if not isinstance(arena.space, Graphs):
-            raise InputError("the algorithm neat needs the brain neat or hyperneat, whose genomes are graphs")
+            raise InputError("the algorithm neat needs the brain neat or hyperneat, on a body that does not evolve")
         return Neat(self, arena.space)
 
 
 class Neat(Algorithm):
     saves = "pool", "merits", "labels", "representatives", "records", "idle", "threshold", "archive"
 
-    def __init__(self, recipe: NeatRecipe, space: Graphs) -> None:
-        self.recipe, self.space, self.batch_size = recipe, space, recipe.population
-        self.pool, self.archive, self.threshold = Pool(), NoveltyArchive(recipe), 1.0
+    def __init__(self, config: NeatConfig, space: Graphs) -> None:
+        self.config, self.space, self.batch_size = config, space, config.population
+        self.pool, self.archive, self.threshold = Pool(), NoveltyArchive(config), 1.0
         self.merits: Array = np.zeros(0)  # These two have an entry for each member,
         self.labels: Indices = np.zeros(0, int)
         self.representatives: Genomes = np.zeros((0, space.genes), np.float32)  # and these three for each species.
@@ -56,7 +52,7 @@ class Neat(Algorithm):
             if keeps_champion := bool(brood and len(members) >= LEAST_FOR_CHAMPION):
                 champions.append(members[0])
             couples.append(
-                rng.choice(members[: 1 + int(self.recipe.survival * len(members))], (brood - keeps_champion, 2))
+                rng.choice(members[: 1 + int(self.config.survival * len(members))], (brood - keeps_champion, 2))
             )
         pairs = np.concatenate(couples)
         strangers = rng.random(len(pairs)) < INTERSPECIES
@@ -70,7 +66,7 @@ class Neat(Algorithm):
     def _broods(self, count: int) -> Indices:
         """In proportion to each species' mean merit. The best species never counts as stagnant."""
         shares = np.bincount(self.labels, self.merits - self.merits.min() + 1e-12) / np.bincount(self.labels)
-        is_alive = self.idle < self.recipe.stagnation
+        is_alive = self.idle < self.config.stagnation
         is_alive[self.labels[self.merits.argmax()]] = True
         edges = np.round(count * np.cumsum(shares * is_alive) / (shares @ is_alive)).astype(int)
         return np.diff(edges, prepend=0)
@@ -80,7 +76,7 @@ class Neat(Algorithm):
         if not pool.size:
             return
         self.pool, self.merits = pool, pool.fitness.astype(float)
-        if self.recipe.objective == "novelty":
+        if self.config.objective == "novelty":
             self.merits = self.archive.judge(pool)[0]
             self.archive.remember(pool, self.merits)
         present, self.labels = np.unique(self._speciate(pool.genomes), return_inverse=True)
@@ -91,10 +87,10 @@ class Neat(Algorithm):
             np.r_[self.idle, np.zeros(pool.size, int)][present],
         )
         # Novelty fades as the archive grows, so it sets no record to beat.
-        self.idle = np.where((bests > records) | (self.recipe.objective == "novelty"), 0, idle + 1)
+        self.idle = np.where((bests > records) | (self.config.objective == "novelty"), 0, idle + 1)
         self.records = np.maximum(records, bests)
         self.representatives = pool.genomes[[self.rng.choice(each) for each in members]]
-        self.threshold *= THRESHOLD_STEP ** float(np.sign(len(present) - self.recipe.species))
+        self.threshold *= THRESHOLD_STEP ** float(np.sign(len(present) - self.config.species))
 
     def _speciate(self, genomes: Genomes) -> Indices:
         """Each joins the first species that it is compatible with, or else founds one."""

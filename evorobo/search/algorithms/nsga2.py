@@ -8,15 +8,17 @@ from scipy.spatial.distance import cdist
 
 from evorobo.search import pareto, selection
 from evorobo.search.base import Algorithm, Array, Elites, Genomes, Indices, Scores
+from evorobo.search.config import Varying
 from evorobo.search.novelty import NoveltyArchive, NoveltySettings
 from evorobo.search.pool import Pool
-from evorobo.search.space import Arena, Space, Vary, Varying, Vectors
+from evorobo.search.space import Arena, Space, Vary, Vectors
 
 Objective = Literal["fitness", "cost", "diversity", "novelty", "local-fitness"]
 
 
-class Nsga2Recipe(Varying, NoveltySettings):
+class Nsga2Config(Varying, NoveltySettings):
     population: int = Field(100, ge=2, le=5000)
+    batch_size: int | None = Field(None, ge=1, le=10**4)  # By default the population.
     objectives: tuple[Objective, ...] = Field(("fitness", "cost"), min_length=1)
 
     def extra(self) -> str | None:
@@ -27,11 +29,11 @@ class Nsga2Recipe(Varying, NoveltySettings):
         return Nsga2(self, arena.space, (Varying(variation="sbx") if is_default else self).operator(arena.space))
 
 
-class NoveltyRecipe(Nsga2Recipe):
+class NoveltyConfig(Nsga2Config):
     objectives: tuple[Objective, ...] = Field(("novelty",), min_length=1)
 
 
-class LocalCompetitionRecipe(Nsga2Recipe):
+class LocalCompetitionConfig(Nsga2Config):
     """Lehman and Stanley (2011): a gait need only be fitter than those that are like it."""
 
     objectives: tuple[Objective, ...] = Field(("novelty", "local-fitness"), min_length=1)
@@ -42,8 +44,10 @@ class ParetoSearch(Algorithm):
 
     saves: ClassVar[tuple[str, ...]] = ("pool",)
 
-    def __init__(self, size: int, space: Space, vary: Vary) -> None:
-        self.batch_size, self.space, self.vary, self.pool = size, space, vary, Pool()
+    takes_any_count = True
+
+    def __init__(self, size: int, space: Space, vary: Vary, batch_size: int | None = None) -> None:
+        self.size, self.batch_size, self.space, self.vary, self.pool = size, batch_size or size, space, vary, Pool()
 
     def objectives(self, pool: Pool) -> Array:
         """A row for each member. Higher is better."""
@@ -56,8 +60,11 @@ class ParetoSearch(Algorithm):
         parents, mates = self.pool.genomes[winners]
         return self.vary(parents, mates, rng)
 
+    def ranked(self, pool: Pool) -> Indices:
+        return pareto.ranked(self.objectives(pool))
+
     def _survivors(self, pool: Pool) -> Indices:
-        return pareto.ranked(self.objectives(pool))[: self.batch_size] if pool.size else np.zeros(0, int)
+        return self.ranked(pool)[: self.size] if pool.size else np.zeros(0, int)
 
     def contenders(self, scores: Scores) -> Indices:
         new = Pool.of(np.zeros((len(scores.fitness), self.space.genes), np.float32), scores)
@@ -75,9 +82,9 @@ class ParetoSearch(Algorithm):
 class Nsga2(ParetoSearch):
     saves = "pool", "archive"
 
-    def __init__(self, recipe: Nsga2Recipe, space: Space, vary: Vary) -> None:
-        super().__init__(recipe.population, space, vary)
-        self.names, self.archive = recipe.objectives, NoveltyArchive(recipe)
+    def __init__(self, config: Nsga2Config, space: Space, vary: Vary) -> None:
+        super().__init__(config.population, space, vary, config.batch_size)
+        self.names, self.archive = config.objectives, NoveltyArchive(config)
         self.seeks_novelty = bool({"novelty", "local-fitness"} & set(self.names))
 
     def objectives(self, pool: Pool) -> Array:

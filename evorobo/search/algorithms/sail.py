@@ -3,14 +3,16 @@
 Before each batch, MAP-Elites runs on Gaussian processes of fitness and descriptors. Only its elites are evaluated.
 """
 
+from typing import Any
+
 import numpy as np
 from pydantic import Field
-from scipy.linalg import cho_factor, cho_solve
+from scipy.linalg import cho_solve
 
-from evorobo.search.algorithms.map_elites import MapElites, MapElitesRecipe
-from evorobo.search.base import Array, Genomes, Scores, State
+from evorobo.search.algorithms.map_elites import MapElites, MapElitesConfig
+from evorobo.search.base import Genomes, Scores, State
+from evorobo.search.gaussian_process import regression
 from evorobo.search.pool import Pool
-from evorobo.search.process import matern
 from evorobo.search.space import Arena
 from evorobo.settings import Count
 
@@ -18,7 +20,7 @@ LENGTH_SCALES = 0.15, 0.3, 0.6, 1.2, 2.4  # In spreads, times the root of the nu
 NOISE, INNER_BATCH = 1e-3, 500
 
 
-class SailRecipe(MapElitesRecipe):
+class SailConfig(MapElitesConfig):
     batch_size: Count = Field(50, ge=2, le=10**4)
     predictions: Count = Field(10_000, ge=1, le=10**7)  # For each batch.
     exploration: float = Field(0.5, ge=0)  # Standard deviations added to the predicted fitness.
@@ -32,28 +34,28 @@ class Surrogate:
     """The length scale is that under which the points best predict each other."""
 
     def __init__(self, known: Pool, unit: float) -> None:
-        self.places, values = known.genomes, np.c_[known.fitness, known.descriptors].astype(float)
+        values = np.c_[known.fitness, known.descriptors].astype(float)
         self.mean, self.deviation = values.mean(axis=0), values.std(axis=0) + 1e-12
-        fits = []
-        for length in np.multiply(LENGTH_SCALES, unit):
-            among = matern(self.places, self.places, length) + NOISE * np.eye(known.size)
-            inverse = cho_solve(cho_factor(among), np.eye(known.size))
-            weights = inverse @ ((values - self.mean) / self.deviation)
-            fits.append((np.square(weights / np.diag(inverse)[:, None]).mean(), length, inverse, weights))
-        _, self.length, self.inverse, self.weights = min(fits, key=lambda fit: fit[0])
+        scaled = (values - self.mean) / self.deviation
+        fits = (regression(known.genomes, scaled, length * unit, NOISE) for length in LENGTH_SCALES)
+        self.process = min(fits, key=_leave_one_out_error)
 
     def predict(self, genomes: Genomes, exploration: float) -> Scores:
-        across = matern(genomes, self.places, self.length)
-        values: Array = self.mean + self.deviation * (across @ self.weights)
-        doubt = np.sqrt((1 - ((across @ self.inverse) * across).sum(axis=1)).clip(0))
-        return Scores(values[:, 0] + exploration * self.deviation[0] * doubt, values[:, 1:])
+        scaled, doubt = self.process.predict(genomes.astype(float), return_std=True)
+        values = self.mean + self.deviation * scaled
+        return Scores(values[:, 0] + exploration * self.deviation[0] * doubt[:, 0], values[:, 1:])
+
+
+def _leave_one_out_error(process: Any) -> float:
+    inverse = cho_solve((process.L_, True), np.eye(len(process.L_)))
+    return float(np.square(process.alpha_ / np.diag(inverse)[:, None]).mean())
 
 
 class Sail(MapElites):
-    def __init__(self, recipe: SailRecipe, arena: Arena) -> None:
+    def __init__(self, config: SailConfig, arena: Arena) -> None:
         space = arena.vectors("a surrogate")
-        super().__init__(recipe, arena)
-        self.settings, self.arena, self.unit, self.known = recipe, arena, space.spread * space.genes**0.5, Pool()
+        super().__init__(config, arena)
+        self.settings, self.arena, self.unit, self.known = config, arena, space.spread * space.genes**0.5, Pool()
 
     def ask(self, count: int, rng: np.random.Generator) -> Genomes:
         if self.known.size < 2:

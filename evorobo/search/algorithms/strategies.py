@@ -8,8 +8,9 @@ from scipy.stats import rankdata
 
 from evorobo.search.base import Algorithm, Array, Elites, Genomes, Indices, Scores
 from evorobo.search.cma import MAX_GENES, Cma, folded
+from evorobo.search.config import AlgorithmConfig
 from evorobo.search.pool import Pool
-from evorobo.search.space import Arena, Recipe
+from evorobo.search.space import Arena
 from evorobo.settings import Count
 
 KEPT = 20
@@ -23,6 +24,14 @@ class Sampler(Algorithm):
     def __init__(self, batch_size: int) -> None:
         self.batch_size, self.best = batch_size, Pool()
 
+    def start(self, genomes: Genomes, scores: Scores, rng: np.random.Generator) -> None:
+        self.best = Pool.of(genomes, scores).best(KEPT)
+        if self.best.size:
+            self.move_to(self.best.genomes[0].astype(float))
+
+    def move_to(self, mean: Array) -> None:
+        """Centres its distribution there."""
+
     def tell(self, genomes: Genomes, scores: Scores) -> None:
         self.best = self.best.plus(Pool.of(genomes, scores)).best(KEPT)
         self.learn(np.nan_to_num(scores.fitness.astype(float), nan=-np.inf))
@@ -34,7 +43,7 @@ class Sampler(Algorithm):
         return self.best.elites()
 
 
-class RandomRecipe(Recipe):
+class RandomConfig(AlgorithmConfig):
     batch_size: Count = Field(256, ge=1, le=10**6)
 
     def build(self, arena: Arena) -> "RandomSearch":
@@ -42,8 +51,8 @@ class RandomRecipe(Recipe):
 
 
 class RandomSearch(Sampler):
-    def __init__(self, recipe: RandomRecipe, arena: Arena) -> None:
-        super().__init__(recipe.batch_size)
+    def __init__(self, config: RandomConfig, arena: Arena) -> None:
+        super().__init__(config.batch_size)
         self.space = arena.space
 
     def ask(self, count: int, rng: np.random.Generator) -> Genomes:
@@ -55,7 +64,7 @@ class RandomSearch(Sampler):
         ]
 
 
-class StrategyRecipe(Recipe):
+class StrategyConfig(AlgorithmConfig):
     population: int = Field(64, ge=2, le=10**6, multiple_of=2)
     sigma: float = Field(0.1, gt=0)  # These two are in spreads.
     learning_rate: float = Field(0.05, gt=0)
@@ -69,12 +78,15 @@ class EvolutionStrategy(Sampler):
 
     saves = "best", "mean", "momentum", "power", "generation"
 
-    def __init__(self, recipe: StrategyRecipe, arena: Arena) -> None:
-        super().__init__(recipe.population)
+    def __init__(self, config: StrategyConfig, arena: Arena) -> None:
+        super().__init__(config.population)
         space = arena.vectors("an evolution strategy")
-        self.sigma, self.rate, self.generation = recipe.sigma * space.spread, recipe.learning_rate * space.spread, 0
+        self.sigma, self.rate, self.generation = config.sigma * space.spread, config.learning_rate * space.spread, 0
         self.mean: Array = np.full(space.genes, 0.5)
         self.momentum, self.power = np.zeros(space.genes), np.zeros(space.genes)
+
+    def move_to(self, mean: Array) -> None:
+        self.mean = mean
 
     def ask(self, count: int, rng: np.random.Generator) -> Genomes:
         half = rng.standard_normal((count // 2, len(self.mean)))
@@ -89,7 +101,7 @@ class EvolutionStrategy(Sampler):
         self.mean = self.mean + self.rate * step
 
 
-class CmaEsRecipe(Recipe):
+class CmaEsConfig(AlgorithmConfig):
     population: int | None = Field(None, ge=4, le=10**5)  # By default 4 + 3 ln(genes).
     sigma: float = Field(0.25, gt=0)  # In spreads.
 
@@ -102,11 +114,14 @@ class CmaEs(Sampler):
 
     saves = "best", "cma"
 
-    def __init__(self, recipe: CmaEsRecipe, arena: Arena) -> None:
+    def __init__(self, config: CmaEsConfig, arena: Arena) -> None:
         self.space = arena.vectors("CMA-ES", MAX_GENES)
-        super().__init__(recipe.population or 4 + int(3 * np.log(self.space.genes)))
-        self.sigma = recipe.sigma * self.space.spread
+        super().__init__(config.population or 4 + int(3 * np.log(self.space.genes)))
+        self.sigma = config.sigma * self.space.spread
         self.cma = Cma(np.full(self.space.genes, 0.5), self.sigma, active=True)
+
+    def move_to(self, mean: Array) -> None:
+        self.cma.restart(mean, self.sigma)
 
     def ask(self, count: int, rng: np.random.Generator) -> Genomes:
         self.rng, self.points = rng, self.cma.sample(count, rng)
@@ -115,4 +130,4 @@ class CmaEs(Sampler):
     def learn(self, fitness: Array) -> None:
         self.cma.update(self.points[np.argsort(-fitness, kind="stable")], len(fitness) // 2)
         if self.cma.is_spent(fitness):
-            self.cma.restart(self.space.random(1, self.rng)[0], self.sigma)
+            self.move_to(self.space.random(1, self.rng)[0])

@@ -1,30 +1,45 @@
 """A benchmark needs no physics engine. Its genomes are either its answer, or a network that it puts to work."""
 
-from collections.abc import Callable
-from typing import ClassVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, ClassVar
 
 import numpy as np
 from pydantic import Field
 
-from evorobo.brains.embodied import Ports
+from evorobo.brains.embodied import NetworkConfig, Ports
 from evorobo.brains.neurons import Net
+from evorobo.errors import InputError
+from evorobo.parallel.shared_task import Chunking
+from evorobo.registry import BRAINS
 from evorobo.robot import Array
-from evorobo.search import Genomes, Scores, Task, Vectors
+from evorobo.search import Arena, Genomes, Scores, Task, Vectors
 from evorobo.search.base import Indices
-from evorobo.settings import Settings
+from evorobo.search.space import Space
+from evorobo.settings import spelt_out
+from evorobo.tasks.problem import PlainProblem, TaskConfig, check_extra
+from evorobo.user_code import UserCode
 
+FORMULA_CHUNKING, NETWORKS_CHUNKING = Chunking(10**4, 10**5, True), Chunking(16, 1000, True)
 Outcomes = dict[str, Array]  # "fitness", "descriptors", and each of its extras.
 
 
-class Benchmark(Settings):
+class Benchmark(TaskConfig):
     labels: ClassVar[tuple[str, ...]]  # Of the descriptors.
     extras: ClassVar[tuple[str, ...]] = ()
-    target: ClassVar[float | None] = None  # The fitness that counts as solving it.
-    walls: ClassVar[Array | None] = None  # For its pictures, in the descriptors' units.
+    target: ClassVar[float | None] = None
+    walls: ClassVar[Array | None] = None
 
-    floor: float = 0.0  # A fitness that counts as nothing.
     noise: float = Field(0.0, ge=0)  # Standard deviations, of the fitness and of each descriptor.
     descriptor_noise: float = Field(0.0, ge=0)
+
+    def _problem(self, task: Task, chunking: Chunking, space: Space, labels: Sequence[str]) -> PlainProblem:
+        is_noisy, arena = bool(self.noise or self.descriptor_noise), Arena(space, len(labels), self.floor)
+        problem = PlainProblem(
+            task=task, chunking=chunking, arena=arena, labels=list(labels), target=self.target, walls=self.walls
+        )
+        return replace(problem, is_noisy=True, with_noise=partial(Noisy, benchmark=self)) if is_noisy else problem
 
 
 class Function(Benchmark):
@@ -35,6 +50,16 @@ class Function(Benchmark):
     def outcomes(self, genomes: Genomes) -> Outcomes:
         raise NotImplementedError
 
+    def problem(self, brain: Mapping[str, Any] | None, extra: str | None, code: UserCode) -> PlainProblem:
+        check_extra(extra, self.extras)
+        check_no_brain(brain)
+        return self._problem(BenchmarkTask(self.outcomes, extra), FORMULA_CHUNKING, self.space, self.labels)
+
+
+def check_no_brain(brain: object) -> None:
+    if brain:
+        raise InputError("this task takes its genes as they are, so it has no use for a brain")
+
 
 class Control(Benchmark):
     ports: ClassVar[Ports]
@@ -42,6 +67,18 @@ class Control(Benchmark):
 
     def outcomes(self, net: Net, genomes: Genomes) -> Outcomes:
         raise NotImplementedError
+
+    def problem(self, brain: Mapping[str, Any] | None, extra: str | None, code: UserCode) -> PlainProblem:
+        check_extra(extra, self.extras)
+        brain = brain or {"kind": "ctrnn"}
+        if not isinstance(network := BRAINS.config(brain, code), NetworkConfig):
+            able = (name for name, kind in BRAINS.items() if issubclass(kind, NetworkConfig))
+            raise InputError(f"the brain {brain['kind']} is for robots; for this task choose from: {', '.join(able)}")
+        if self.needs_memory and not network.remembers:
+            raise InputError("this task needs a brain with a memory: ctrnn, hebbian or a recurrent neat")
+        net = network.net(self.ports)
+        task = BenchmarkTask(partial(self.outcomes, net), extra)
+        return replace(self._problem(task, NETWORKS_CHUNKING, net.space, self.labels), brain=spelt_out(brain, network))
 
 
 def columns(net: Net, genomes: Genomes) -> tuple[Array, Array, Array]:
@@ -70,7 +107,7 @@ class Noisy:
         self.task, self.benchmark = task, benchmark
 
     def evaluate(self, genomes: Genomes, seeds: Indices, condition: int = 0) -> Scores:
-        (fitness, descriptors, extra), rng = self.task.evaluate(genomes, seeds), np.random.default_rng(seeds)
+        (fitness, descriptors, extra, _), rng = self.task.evaluate(genomes, seeds), np.random.default_rng(seeds)
         fitness = fitness + rng.normal(0, self.benchmark.noise, fitness.shape)
         return Scores(
             fitness, (descriptors + rng.normal(0, self.benchmark.descriptor_noise, descriptors.shape)).clip(0, 1), extra

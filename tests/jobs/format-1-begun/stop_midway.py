@@ -12,10 +12,11 @@ from contextlib import suppress
 from pathlib import Path
 from unittest.mock import patch
 
+from evorobo.store.creatures import CreatureBook
+
 import evorobo
 from evorobo.jobs import checkpoint
 from evorobo.store import RunFolder
-from evorobo.store.creatures import CreatureBook
 
 QUIET = {"workers": 1, "progress": False}
 OWN = """def sideways(rollout):

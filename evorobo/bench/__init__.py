@@ -1,0 +1,1 @@
+"""evorobo beside its peers: speed, agreement with PyBullet, and other libraries' algorithms."""

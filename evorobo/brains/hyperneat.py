@@ -1,0 +1,39 @@
+"""HyperNEAT (Stanley, D'Ambrosio and Gauci, 2009): a CPPN paints each weight from the places of its two ends."""
+
+from functools import partial
+
+import numpy as np
+from pydantic import Field
+
+from evorobo.brains.base import Floats
+from evorobo.brains.embodied import NetworkConfig, Ports
+from evorobo.brains.neurons import RESPONSE, RULE, Net
+from evorobo.search.base import Genomes, Indices
+from evorobo.search.graphs import Graphs, Mutations
+
+
+class HyperNeat(NetworkConfig, Mutations):
+    hidden: int = Field(8, ge=0, le=256)  # On a ring.
+    gain: float = Field(3.0, gt=0, le=100)  # The widest weight, times the root of its fan-in.
+    threshold: float = Field(0.2, ge=0, lt=1)  # A fainter link is not made.
+
+    def net(self, ports: Ports) -> Net:
+        inputs, turns = len(ports.inputs), 2 * np.pi * (np.arange(self.hidden) + 0.5) / max(self.hidden, 1)
+        places = np.r_[ports.inputs, np.c_[np.cos(turns), np.sin(turns), 0 * turns], ports.outputs]
+        sources = [range(inputs)] * self.hidden + [range(inputs + self.hidden)] * len(ports.outputs)
+        # For each parameter: its two ends, which of the CPPN's outputs paints it, and its widest value.
+        rows = [
+            (*(places[source] if source >= 0 else (0, 0, 0)), *places[n], painter, self.gain / np.sqrt(len(each)))
+            for n, each in enumerate(sources, inputs)
+            for source in (-1, -1, *each)
+            for painter in [0 if source < 0 else 1 + (n >= inputs + self.hidden) + (source >= inputs)]
+        ]
+        space = Graphs(6, 4, False, self)
+        responses = np.cumsum([RESPONSE, *(RULE + len(each) for each in sources[:-1])])
+        return Net(inputs, sources, space, partial(self._painted, space, np.array(rows), responses))
+
+    def _painted(self, space: Graphs, rows: Floats, responses: Indices, genomes: Genomes) -> Floats:
+        painted = np.tanh(space.paint(genomes, rows[:, :6])[:, np.arange(len(rows)), rows[:, 6].astype(int)])
+        weights = np.sign(painted) * (np.abs(painted) - self.threshold).clip(0) / (1 - self.threshold) * rows[:, 7]
+        weights[:, responses] = 1
+        return np.asarray(weights, np.float32)

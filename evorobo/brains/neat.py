@@ -1,0 +1,32 @@
+"""A network whose nodes and links are grown by NEAT (Stanley and Miikkulainen, 2002)."""
+
+from functools import partial
+
+import numpy as np
+
+from evorobo.brains.base import Floats
+from evorobo.brains.embodied import NetworkConfig, Ports
+from evorobo.brains.neurons import RESPONSE, Net
+from evorobo.search.base import Genomes
+from evorobo.search.graphs import Graphs, Mutations
+
+
+class NeatNetwork(NetworkConfig, Mutations):
+    recurrent: bool = True
+
+    @property
+    def remembers(self) -> bool:  # type: ignore[override]
+        return self.recurrent
+
+    def net(self, ports: Ports) -> Net:
+        space = Graphs(len(ports.inputs), len(ports.outputs), self.recurrent, self)
+        nodes, columns = np.indices(space.shape).reshape(2, -1)
+        links = np.c_[space.inputs + nodes, np.where(columns, columns - 1, space.inputs + nodes)]
+        ends = np.r_[links, links, np.full((self.max_hidden, 2), space.inputs)]
+        sources = [range(space.shape[1] - 1)] * space.shape[0]
+        return Net(space.inputs, sources, space, partial(_grown, space), ends=ends)
+
+
+def _grown(space: Graphs, genomes: Genomes) -> Floats:
+    matrices = space.matrices(genomes)
+    return np.insert(matrices, RESPONSE, matrices.any(axis=2), axis=2).reshape(len(genomes), -1).astype(np.float32)

@@ -1,0 +1,157 @@
+"""One creature's life: it is born, grows its body, and learns to move it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evorobo.brains import Brain
+from evorobo.brains.base import space_of
+from evorobo.creatures.brain_genome import BrainGenome, mutated_at_birth
+from evorobo.creatures.database import Creature
+from evorobo.creatures.genome import Genome
+from evorobo.creatures.learning import KEPT, Learning
+from evorobo.encodings import BodyGenome, Kit
+from evorobo.encodings.morphology import Body, traits
+from evorobo.physics import Rollout
+from evorobo.registry import BODIES
+from evorobo.robot import Array, Robot
+from evorobo.search import Pool, Scores, generations
+from evorobo.search.loop import combined
+from evorobo.tasks import Locomotion, Measure
+from evorobo.tasks.catalogue import trajectory
+from evorobo.tasks.robot_task import RobotTask
+from evorobo.tasks.users_measures import UsersMeasure
+from evorobo.user_code import UserCode, blaming
+
+NEW_BODIES, CROSSOVER = 0.85, 0.25  # Shares of all children, and of those with a new body.
+TRIES = 50
+
+
+class Birth(NamedTuple):
+    number: int
+    generation: int
+    episodes: int
+    seed: int
+    parents: tuple[Creature, ...] = ()  # None, or a parent, and perhaps a mate that it may use.
+    given: Genome | None = None  # Instead of parents. With neither, the creature is random.
+    body: BodyGenome | None = None  # Chosen by the algorithm, so that a parent hands on only its brain.
+
+
+class Life(NamedTuple):
+    creature: Creature
+    extras: Mapping[str, ArrayLike]  # What an algorithm may need beside its fitness and descriptors.
+
+
+@dataclass(frozen=True)
+class CreatureEvaluator:
+    """All that a worker needs to know. A life depends on this and on its birth alone."""
+
+    encoding: str
+    brain: BrainGenome  # With no genes yet.
+    kit: Kit
+    inherits_learning: bool
+    task: RobotTask
+    behaviours: tuple[str, ...]  # The descriptors that are no traits of the body.
+    extra: str | None
+    code: UserCode
+
+    def live(self, birth: Birth) -> Life:
+        rng = np.random.default_rng(birth.seed)
+        mates = birth.parents[1:] if rng.random() < NEW_BODIES * CROSSOVER else ()
+        parents = (*birth.parents[:1], *mates)
+        legacies = [each.learned if self.inherits_learning else each.genome for each in parents]
+        with blaming("body", self.encoding):
+            shape, body = self._body(birth, legacies, rng)
+            robot = body.robot
+        own, *others = [each.brain for each in ([birth.given] if birth.given else legacies)] or [self.brain]
+        brain = own.brain(robot, self.code)
+        genes = own.inherited(brain, rng, *others)
+        genes = mutated_at_birth(brain, genes, rng) if parents else genes
+        task, learning = self._locomotion(robot, brain), Learning(space_of(brain), genes)
+        for _ in generations(
+            learning, task, evaluations=birth.episodes, batch_size=learning.batch_size, seed=birth.seed
+        ):
+            pass
+        contenders = learning.best.best(1 + birth.episodes // learning.batch_size)
+        genome, parent = Genome(self.encoding, shape, own.with_genes(brain, genes)), next(iter(parents), None)
+        creature = Creature(
+            number=birth.number,
+            generation=birth.generation,
+            parent=parent.number if parent else None,
+            mate=mates[0].number if mates else None,
+            body_born=parent.body_born if parent and parent.body == body.fingerprint else birth.generation,
+            body=body.fingerprint,
+            episodes=birth.episodes,
+            challenges=task.challenges * contenders.size,
+            traits=traits(body),
+            genome=genome,
+            learned=genome,
+        )
+        return self._judged(creature, task, contenders)
+
+    def test_again(self, creature: Creature) -> Life:
+        """With what it has learned."""
+        robot, brain, genes = creature.learned.built(self.kit, self.code)
+        task = self._locomotion(robot, brain)
+        return self._judged(creature, task, Pool.of(genes[None], task.evaluate(genes[None], np.zeros(1, int))))
+
+    def _body(self, birth: Birth, legacies: list[Genome], rng: np.random.Generator) -> tuple[BodyGenome, Body]:
+        if shape := birth.given.body if birth.given else birth.body:
+            return shape, shape.grown(self.kit)
+        if not legacies:
+            return self.founder(rng)
+        shape = legacies[0].body
+        body = before = shape.grown(self.kit)
+        is_new = len(legacies) > 1 or rng.random() > (1 - NEW_BODIES) / (1 - NEW_BODIES * CROSSOVER)
+        for attempt in range(TRIES * is_new):  # Many mutations are silent, so they pile up until one shows.
+            shape = shape.crossed(legacies[1].body, rng) if legacies[1:] and not attempt else shape.mutated(rng)
+            if (body := shape.grown(self.kit)).fingerprint != before.fingerprint:
+                break
+        return shape, body
+
+    def founder(self, rng: np.random.Generator) -> tuple[BodyGenome, Body]:
+        for _ in range(TRIES):
+            shape: BodyGenome = BODIES.find(self.encoding, self.code).random(rng)
+            if (body := shape.grown(self.kit)).makes_a_founder:
+                break
+        return shape, body
+
+    def _locomotion(self, robot: Robot, brain: Brain) -> Locomotion:
+        """Its first extra measure is the speed to report."""
+        behaviours = [self.task.descriptor_of(robot, self.code, name) for name in self.behaviours]
+        extras = [self.task.pace, *[trajectory] * (self.extra == "trajectory")]
+        task = self.task.locomotion(robot, brain, self.code)
+        task.descriptor, task.extra = partial(_side_by_side, behaviours), partial(_side_by_side, extras)
+        task.joints |= any(isinstance(each, UsersMeasure) for each in behaviours)
+        return task
+
+    def _judged(self, creature: Creature, task: Locomotion, contenders: Pool) -> Life:
+        """The contender that does best under challenge is what it learned."""
+        void = creature._replace(fitness=None, speed_m_s=None, behaviour=())
+        if not contenders.size:
+            return Life(void, {})
+        seeds = np.arange(contenders.size) + creature.number * KEPT
+        conditions = [Scores(*contenders[1:])]
+        conditions += [task.evaluate(contenders.genomes, seeds, n + 1) for n in range(task.challenges)]
+        fitness, descriptors, *_ = combined(conditions, task)
+        fitness[~np.isfinite(descriptors).all(axis=1)] = np.nan
+        if np.isnan(fitness).all():
+            return Life(void, {})
+        best, learned = np.nanargmax(fitness), creature.learned
+        worst = min(conditions, key=lambda scores: scores.fitness[best])
+        creature = creature._replace(
+            fitness=float(fitness[best]),
+            speed_m_s=float(worst.extra[best, 0]),
+            behaviour=tuple(descriptors[best].clip(0, 1).tolist()),
+            learned=learned._replace(brain=learned.brain.with_genes(task.brain, contenders.genomes[best])),
+        )
+        extras: dict[str, ArrayLike] = {"cost": [task.engines[0].robot.mass], "body age": [creature.body_born]}
+        return Life(creature, extras | {"trajectory": contenders.extra[best, 1:]})
+
+
+def _side_by_side(measures: list[Measure], rollout: Rollout) -> Array:
+    return np.column_stack([np.zeros((len(rollout), 0)), *(measure(rollout) for measure in measures)])

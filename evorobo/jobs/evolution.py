@@ -1,0 +1,253 @@
+"""The preset that evolves bodies with their brains. Each evaluation is a life, and finals pick the champion."""
+
+import json
+import math
+from functools import partial
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import Field
+
+from evorobo.creatures.brain_genome import BrainGenome
+from evorobo.creatures.database import CREATURES, MEASURES, CreatureDatabase
+from evorobo.creatures.life import CreatureEvaluator
+from evorobo.creatures.lineage import Lineage
+from evorobo.creatures.problem import EXTRAS, CreatureProblem
+from evorobo.creatures.spaces import CreatureRows, VectorRows
+from evorobo.encodings import Kit, VectorGenome
+from evorobo.encodings.morphology import TRAITS
+from evorobo.errors import InputError
+from evorobo.physics import ENGINES, Episode
+from evorobo.registry import ALGORITHMS, BODIES, BRAINS
+from evorobo.robot import Steps, World
+from evorobo.robot.files import robot_files
+from evorobo.runs.confirmation import Confirmer
+from evorobo.runs.creatures import CHAMPION, FINALS, START, EvolutionResult, Start, read_start
+from evorobo.runs.driver import Driver, with_defaults
+from evorobo.runs.experiment_file import Values, merged
+from evorobo.runs.finals import Finals
+from evorobo.runs.gaits import Gaits
+from evorobo.runs.recorder import Page, Recorder
+from evorobo.runs.runner import Runner
+from evorobo.runs.subject import Choice, Subject
+from evorobo.search import Algorithm, Arena
+from evorobo.search.config import AlgorithmConfig
+from evorobo.settings import Count, Part, read_toml, spelt_out
+from evorobo.store import Files, RunFolder, Summary
+from evorobo.store.tables import csv_file
+from evorobo.tasks import Challenge
+from evorobo.tasks.problem import check_extra
+from evorobo.tasks.robot_task import RobotTask
+from evorobo.user_code import UserCode, blaming, is_label
+
+EVALUATIONS = 350_000
+# Perfectly flat ground lets a narrow body balance where any real one would topple.
+BODY_CHALLENGES = Challenge(rate=180, friction=0.8, bumps=0.005), Challenge(rate=600, friction=1.2)
+# PyBullet is slow, so it gets short lives and small generations, which keep checkpoints close together.
+LEARNING, BATCH_SIZES = {"lanes": 96, "bullet": 16}, {"lanes": 16, "bullet": 2}
+FOR_BODIES = {"fast_parents": 0.7, "emitters": 2, "samples": 8, "depth": 4}  # A life is dear, so batches are small.
+
+
+class EvolutionJob(Driver[CreatureProblem]):
+    """A setting of None is chosen to fit the others, by `prepare`."""
+
+    result, input_key, best, saves_each_batch = EvolutionResult, "start", "best_fitness", True
+    task_keys = "fitness", "engine", "challenges", "world", "episode"
+
+    kind: Literal["evolution"] = "evolution"
+    body: str | None = None
+    fitness: str | None = None
+    engine: Literal["lanes", "bullet"] = "lanes"
+    learning: Count | None = Field(None, ge=1, le=10**5)  # Episodes for each creature.
+    inheritance: Literal["lamarck", "baldwin"] = "lamarck"
+    search: Part = Field(default_factory=dict)  # The algorithm.
+    descriptors: tuple[str, ...] | None = Field(None, min_length=1)
+    bins: int = Field(6, ge=2, le=20)
+    population: int = Field(32, ge=2, le=1000)  # Of the algorithms that have one.
+    founders: int = Field(64, ge=1, le=10**5)
+    batch_size: Count | None = Field(None, ge=1, le=10**4)
+    start: str | None = None
+    modules: str | None = None
+    pictures: bool = True
+    kit: Kit = Kit()
+    challenges: tuple[Challenge, ...] | None = None
+    finals: Finals = Finals()
+    world: World = World()
+    episode: Episode = Episode()
+
+    def prepare(self, runner: Runner) -> tuple[Self, Files]:
+        code, task = runner.code, self._task(runner.code)
+        given, earlier_kit = self._start(code)
+        first = given[0].brain.settings | {"kind": given[0].brain.kind} if given else {"kind": "cpg"}
+        modules = read_toml(Path(self.modules)) if self.modules else earlier_kit
+        kit = Kit.parse(merged(modules, self.kit.model_dump(exclude_unset=True)), self.modules or "")
+        job = self.model_copy(update=self.spelt_out(task) | {"kit": kit, "modules": None}).completed(
+            body=given[0].encoding if given else "grammar",
+            brain=first,
+            descriptors=(task.descriptor,) if self.task and task.descriptor else ("size", "limbs"),
+            evaluations=None if self.minutes else EVALUATIONS,
+            learning=LEARNING[task.engine],
+        )
+        assert job.brain
+        ENGINES[task.engine].require()
+        brain = spelt_out(job.brain, BRAINS.config(job.brain, code))
+        for genome in given:
+            own = genome.brain.settings | {"kind": genome.brain.kind}
+            if genome.encoding != job.body or spelt_out(own, BRAINS.config(own, code)) != brain:
+                found = f"{genome.encoding} body and {genome.brain.kind} brain"
+                raise InputError(f"{self.start} has a {found}, but this run evolves {job.body} and {job.brain['kind']}")
+        job.assembled(None, code)
+        search = spelt_out(job._search_part(), job.algorithm_config(code))
+        own = {key: search.pop(key) for key in ("batch_size", "bins", "population") if key in search}
+        job = job.model_copy(update=own | {"brain": brain, "search": search, "start": START if given else None})
+        return job, {START: json.dumps([genome.to_json() for genome in given], indent=1).encode()} if given else {}
+
+    def _start(self, code: UserCode) -> Start:
+        return read_start(Path(self.start), code) if self.start else Start([], {})
+
+    def _task(self, code: UserCode) -> RobotTask:
+        task = self.robot_task(code)
+        assert task
+        has_a_way = isinstance(task.world.terrain, Steps) or task.world.slope_degrees
+        return task.completed(fitness="forward" if has_a_way else "speed", challenges=BODY_CHALLENGES)
+
+    def _search_part(self) -> Values:
+        part = {"kind": "map-elites"} | ({"batch_size": self.batch_size} if self.batch_size else {}) | self.search
+        sizes = {"population": self.population, "batch_size": BATCH_SIZES[self.engine]}
+        return with_defaults(part, **FOR_BODIES, **sizes, bins=None if "cells" in part else self.bins)
+
+    def algorithm_config(self, code: UserCode) -> AlgorithmConfig:
+        config: AlgorithmConfig = ALGORITHMS.config(self._search_part(), code)
+        return config
+
+    def lineage(self, folder: RunFolder | None, code: UserCode) -> Lineage:
+        return Lineage(
+            CreatureDatabase((folder.path if folder else Path()) / CREATURES, code), self.descriptors or (), self.bins
+        )
+
+    def problem(self, folder: RunFolder | None, extra: str | None, code: UserCode) -> CreatureProblem:
+        assert self.body and self.brain and self.learning and self.descriptors  # noqa: PT018
+        check_extra(extra, EXTRAS)
+        self.task_config(code)  # It asks for a task of the user's.
+        task, kind, lineage = self._task(code), BODIES.find(self.body, code), self.lineage(folder, code)
+        behaviours = tuple(name for name in self.descriptors if name not in TRAITS)
+        if "duty" in behaviours:
+            raise InputError("descriptors: duty has a number for each leg, so bodies that evolve cannot share it")
+        brain = BrainGenome(kind=self.brain["kind"], settings={k: v for k, v in self.brain.items() if k != "kind"})
+        evaluator = CreatureEvaluator(
+            self.body, brain, self.kit, self.inheritance == "lamarck", _for_any_body(task), behaviours, extra, code
+        )
+        with blaming("body", self.body):
+            robot = evaluator.founder(np.random.default_rng(self.seed))[1].robot
+        brain.brain(robot, code)
+        labels = [*lineage.traits, *(label for name in behaviours for label in task.labels_of(robot, code, name))]
+        rows = VectorRows(lineage, kind) if issubclass(kind, VectorGenome) else CreatureRows(lineage)
+        given = self._start(code).genomes
+        rows.founders = len(given) or self.founders
+        return CreatureProblem(
+            arena=Arena(rows.space, len(labels), task.floor),
+            labels=labels,
+            own_fitness=task.own_fitness(code),
+            cost=self.learning,
+            evaluator=evaluator,
+            lineage=lineage,
+            rows=rows,
+            given=given,
+            budget=self.evaluations or math.inf,
+        )
+
+    def history(self, folder: RunFolder) -> list[Summary]:
+        return CreatureDatabase(folder.path / CREATURES).generations()
+
+    def measures(self, problem: CreatureProblem, algorithm: Algorithm, progress: Summary) -> Summary:
+        return problem.record(algorithm, progress)
+
+    def conclude(
+        self, problem: CreatureProblem, algorithm: Algorithm, last: Summary, folder: RunFolder, runner: Runner
+    ) -> Summary:
+        lineage, subject = problem.lineage, partial(self._subject, problem.lineage.database)
+        survivors = [
+            {
+                "creature": row["number"],
+                "fitness": row["fitness"],
+                "mass_kg": round(subject(row["number"]).built.robot.mass, 6),
+            }
+            for row in problem.survivors(algorithm)
+        ]
+        folder.write_table("survivors.csv", survivors)
+        if not (finalists := lineage.finalists()):
+            raise InputError("no creature has a fitness: every episode was void")
+        walks, figures = self.finals.hold(finalists, Confirmer(subject, self.seed, folder, runner))
+        rows = [
+            {
+                "creature": row["number"],
+                "world": row["world"],
+                "searched_m_s": lineage.measures[row["number"]]["speed_m_s"],
+            }
+            | {key: row[key] for key in ("fitness", "confirmed_m_s", "sustained_m_s")}
+            for row in walks
+        ]
+        folder.write_table(FINALS, rows)
+        searched, champion = lineage.measures[figures["champion"]], subject(figures["champion"])
+        robot, speed = champion.built.robot, searched["speed_m_s"]
+        folder.write_json(CHAMPION, champion.genome)
+        folder.write_all(robot_files(robot))
+        if self.pictures:
+            from evorobo.pages.creature_figures import draw
+
+            draw(figures["champion"], lineage, subject, folder, runner)
+        parts = {
+            "body": self.body,
+            "brain": problem.evaluator.brain.kind,
+            "engine": self.engine,
+            "fitness": self.fitness,
+        }
+        return (
+            {key: Path(str(name)).name for key, name in parts.items()}
+            | {key: last[key] for key in ("evaluations", "challenges", "search_seconds", "creatures", "bodies")}
+            | {"best_fitness": searched["fitness"], "best_m_s": speed}
+            | figures
+            | {
+                "kept": figures["confirmed_m_s"] / speed if speed else None,
+                "joints": len(robot.joints),
+                "mass_kg": robot.mass,
+            }
+        )
+
+    def _subject(self, database: CreatureDatabase, number: int) -> Subject:
+        genome, task = database[number].learned, _for_any_body(self._task(database.code))
+        return Subject(f"No. {number}", genome.built(self.kit, database.code), task, genome.to_json(self.kit))
+
+    def subject(self, folder: RunFolder, choice: Choice, code: UserCode) -> Subject:
+        if choice.gait is not None:
+            raise InputError(f"{folder.path} holds creatures, not gaits; choose one by its number, as creature")
+        result = EvolutionResult(folder.path, code=code)
+        return self._subject(
+            result.creatures, result.summary["champion"] if choice.creature is None else choice.creature
+        )
+
+    def table(self, folder: RunFolder, layout: str, code: UserCode) -> bytes:
+        """A finalist has the figures of its confirming walk."""
+        if layout != "csv":
+            return super().table(folder, layout, code)
+        result = EvolutionResult(folder.path)
+        rows = (row | result.confirmed.get(row["number"], {}) for row in result.creatures.measures())
+        return csv_file(MEASURES, ([row[name] for name in MEASURES] for row in rows))
+
+    def gaits(self, folder: RunFolder, code: UserCode) -> Gaits:
+        raise InputError(f"{folder.path} holds creatures, not gaits; first run: evorobo repertoire {folder.path}")
+
+    def page(self, folder: RunFolder, name: Path, recorder: Recorder) -> Page:
+        from evorobo.pages.evolution import evolution_blocks
+
+        code, brain = recorder.runner.code, (self.brain or {})["kind"]
+        lineage, seconds = self.lineage(folder, code).read(), max(self.finals.seconds, self.episode.seconds)
+        can_grow = all(name in code for name in filter(is_label, (self.body, brain)))
+        subject = partial(self._subject, lineage.database) if can_grow else None
+        title = f"Evolved {self.body} bodies with {brain} brains"
+        return title, evolution_blocks(folder, lineage, subject, seconds, name, recorder)
+
+
+def _for_any_body(task: RobotTask) -> RobotTask:
+    return task.model_copy(update={"descriptor": "orientation"})

@@ -1,1 +1,0 @@
-"""Co-evolution of bodies and brains."""

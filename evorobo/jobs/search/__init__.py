@@ -1,1 +1,0 @@
-"""Any algorithm on any task, with any brain."""

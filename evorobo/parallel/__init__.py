@@ -1,0 +1,1 @@
+"""Threads, processes and Dask. Results never depend on which, or on how many."""

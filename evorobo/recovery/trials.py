@@ -1,0 +1,102 @@
+"""All that a method learns of the real robot: what it measured in the gaits that it was asked to walk."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evorobo.robot import Array
+from evorobo.search import Genomes
+
+MAX_SKIPS = 200
+
+
+class Measurement(NamedTuple):
+    distance: float  # Forward, in metres.
+    sideways: float | None = None  # To the left.
+    attitude: Array | None = None  # Roll, pitch and yaw at each tick, (ticks + 1, 3).
+    feet_down: Array | None = None  # (ticks + 1, legs)
+
+    @property
+    def turned_over(self) -> bool:
+        return self.attitude is not None and bool(np.cos(self.attitude[:, :2]).prod(axis=1).min() < 0)
+
+    @property
+    def walked(self) -> float:
+        """The distance that counts. Scooting on its back earns a robot nothing."""
+        return min(self.distance, 0.0) if self.turned_over else self.distance
+
+
+class Trial(NamedTuple):
+    genome: Genomes
+    measurement: Measurement
+
+
+TrialFunction = Callable[[Genomes], tuple[Genomes, Measurement | None] | None]
+
+
+class Trials:
+    """`walk` gives the gait that was walked with its measurement, which is None if it was skipped; or None, to stop.
+
+    That gait is the one asked for, unless a run that was resumed on another processor recalls a different one.
+    """
+
+    def __init__(self, walk: TrialFunction, limit: int) -> None:
+        self._walk, self.limit = walk, limit
+        self.done: list[Trial] = []
+        self.expected: list[float | None] = []
+        self.skipped: list[Genomes] = []
+
+    @property
+    def left(self) -> int:
+        return self.limit - len(self.done)
+
+    @property
+    def genomes(self) -> Genomes:
+        return np.array([trial.genome for trial in self.done])
+
+    @property
+    def distances(self) -> Array:
+        return np.array([trial.measurement.walked for trial in self.done])
+
+    def end(self) -> None:
+        self.limit = len(self.done)
+
+    def walk(self, genome: Genomes, expected: float | None = None) -> bool:
+        """Whether it gave a measurement."""
+        if not self.left:
+            return False
+        answer = self._walk(np.asarray(genome))
+        if answer is None:
+            self.end()
+            return False
+        walked, measurement = answer
+        if measurement is None:
+            self.skipped.append(walked)
+            if len(self.skipped) == MAX_SKIPS:
+                self.end()
+            return False
+        self.done.append(Trial(walked, measurement))
+        self.expected.append(expected)
+        return True
+
+    def allowed(self, genomes: Genomes) -> NDArray[np.bool_]:
+        return ~among(genomes, self.skipped)
+
+    def walk_best(self, genomes: Genomes, promise: Array, expected: Array | None = None) -> bool:
+        """The most promising gait that the robot's keeper does not skip. If there is none, the trials end."""
+        for best in np.flatnonzero(allowed := self.allowed(genomes))[np.argsort(-promise[allowed], kind="stable")]:
+            if not self.left:
+                break
+            if self.walk(genomes[best], None if expected is None else float(expected[best])):
+                return True
+        self.end()
+        return False
+
+
+def among(genomes: Genomes, others: Genomes | list[Genomes]) -> NDArray[np.bool_]:
+    found = np.zeros(len(genomes), bool)
+    for other in others:
+        found |= (genomes == other).all(axis=1)
+    return found

@@ -1,0 +1,157 @@
+"""Every part of an experiment by name. A part is imported only when it is used, so the command line can list them all.
+
+To add a part, write its file, and list it here.
+"""
+
+from collections.abc import Iterator, Mapping
+from pkgutil import resolve_name
+from typing import Any
+
+from evorobo.errors import InputError, unknown
+from evorobo.user_code import UserCode, is_label
+
+
+class Registry(Mapping[str, Any]):
+    """The classes of one kind of part. A place is `module:Class`, within `package`.
+
+    A part of the user's subclasses `base`, as the built-in ones do, or takes a shorter form that `wrapper` adapts.
+    """
+
+    def __init__(self, what: str, package: str, places: dict[str, str], base: str, wrapper: str = "") -> None:
+        self.what, self.package, self.places = what, f"evorobo.{package}".rstrip("."), places
+        self.base, self.wrapper = f"evorobo.{base}", wrapper and f"evorobo.{wrapper}"
+
+    def __getitem__(self, name: str) -> Any:
+        return resolve_name(f"{self.package}.{self.places[name]}")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.places)
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    @property
+    def choices(self) -> str:
+        return f"{', '.join(self)} or FILE.py:NAME"
+
+    def find(self, name: object, code: UserCode) -> Any:
+        """The built-in class of this name, or the user's subclass of the base."""
+        if not is_label(name):
+            if name not in self.places:
+                raise unknown(self.what, name, [*self, "FILE.py:NAME"])
+            return self[str(name)]
+        if not self._is_subclass(own := code.find(self.what, str(name)).function):
+            raise InputError(f"the {self.what} {name} must be a subclass of {self.base.replace(':', '.')}")
+        return own
+
+    def config(self, part: Mapping[str, Any], code: UserCode) -> Any:
+        """From a table with a `kind` and its settings."""
+        if not isinstance(kind := part.get("kind"), str):
+            raise InputError(f"{self.what}.kind: this key is required; choose from: {self.choices}")
+        options = {key: value for key, value in part.items() if key != "kind"}
+        if is_label(kind) and self.wrapper and not self._is_subclass(code.find(self.what, kind).function):
+            return resolve_name(self.wrapper).wrapping(code.find(self.what, kind), options)
+        return self.find(kind, code).parse(options, self.what)
+
+    def _is_subclass(self, own: object) -> bool:
+        return isinstance(own, type) and issubclass(own, resolve_name(self.base))
+
+
+BODIES = Registry(
+    "body",
+    "encodings",
+    {"grammar": "grammar:Grammar", "cppn": "cppn_body:CppnBody", "tree": "tree:Tree", "sims": "sims:SimsGraph"},
+    base="encodings:BodyGenome",
+)
+BRAINS = Registry(
+    "brain",
+    "brains",
+    {
+        "gait": "gait:GaitConfig",
+        "cpg": "cpg:CpgConfig",
+        "cpg-feedback": "cpg:FeedbackCpgConfig",
+        "neural": "joint_network:JointNetworkConfig",
+        "neural-hyperneat": "painted_network:PaintedNetworkConfig",
+        "feed-forward": "networks:FeedForward",
+        "ctrnn": "networks:Ctrnn",
+        "hebbian": "networks:Hebbian",
+        "neat": "neat:NeatNetwork",
+        "hyperneat": "hyperneat:HyperNeat",
+    },
+    base="brains:BrainConfig",
+    wrapper="brains.base:UsersBrainConfig",
+)
+TASKS = Registry(
+    "task",
+    "tasks",
+    {
+        "locomotion": "robot_task:RobotTask",
+        "biped": "robot_task:BipedTask",
+        "arm": "classic.functions:Arm",
+        "sphere": "classic.functions:Sphere",
+        "rosenbrock": "classic.functions:Rosenbrock",
+        "zdt1": "classic.functions:Zdt1",
+        "xor": "classic.xor:Xor",
+        "maze": "classic.maze:Maze",
+        "double-pole": "classic.poles:DoublePole",
+        "blind-double-pole": "classic.poles:BlindDoublePole",
+    },
+    base="tasks.problem:TaskConfig",
+    wrapper="tasks.users_task:UsersTask",
+)
+ALGORITHMS = Registry(
+    "algorithm",
+    "search.algorithms",
+    {
+        "map-elites": "map_elites:MapElitesConfig",
+        "cma-me": "cma_me:CmaMeConfig",
+        "cma-mae": "cma_me:CmaMaeConfig",
+        "deep-grid": "deep_grid:DeepGridConfig",
+        "aurora": "aurora:AuroraConfig",
+        "sail": "sail:SailConfig",
+        "novelty": "nsga2:NoveltyConfig",
+        "local-competition": "nsga2:LocalCompetitionConfig",
+        "nsga2": "nsga2:Nsga2Config",
+        "genetic": "genetic:GeneticConfig",
+        "generational": "innovation_protection:InnovationProtectionConfig",
+        "neat": "neat:NeatConfig",
+        "es": "strategies:StrategyConfig",
+        "cma-es": "strategies:CmaEsConfig",
+        "random": "strategies:RandomConfig",
+    },
+    base="search.config:AlgorithmConfig",
+    wrapper="search.users_algorithm:UsersAlgorithmConfig",
+)
+METHODS = Registry(
+    "method",
+    "recovery.methods",
+    {
+        "diagnose": "diagnosis:Diagnosis",
+        "ite": "trial_and_error:TrialAndError",
+        "identify": "diagnosis:SystemIdentification",
+        "randomise": "domain_randomisation:Randomisation",
+        "transfer": "transferability:Transferability",
+        "bayes": "bayesian_optimisation:BayesianOptimisation",
+        "random": "baselines:RandomPicks",
+        "fastest": "baselines:Fastest",
+    },
+    base="recovery:Method",
+)
+JOBS = Registry(
+    "kind",
+    "",
+    {
+        "repertoire": "jobs.repertoire:RepertoireJob",
+        "recovery": "jobs.recovery:RecoveryJob",
+        "search": "jobs.solve:SolveJob",
+        "evolution": "jobs.evolution:EvolutionJob",
+        "demo": "jobs.demo:DemoJob",
+        "import": "jobs.imported:ImportJob",
+        "survey": "jobs.survey:SurveyJob",
+        "navigation": "jobs.navigation:NavigationJob",
+        "agreement": "bench.agreement:AgreementJob",
+        "rivals": "bench.rivals:RivalsJob",
+        "comparison": "jobs.comparison:ComparisonJob",
+    },
+    base="runs.job:Job",
+)

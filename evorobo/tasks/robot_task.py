@@ -1,0 +1,184 @@
+"""A robot's task: its world, its episodes, its challenges, and how an episode is scored and described."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from evorobo.brains import Brain, Built
+from evorobo.brains.base import space_of
+from evorobo.errors import InputError, unknown
+from evorobo.parallel.shared_task import Chunking
+from evorobo.physics import ENGINES, Engine, Episode, Rollout
+from evorobo.physics.engine import Rate
+from evorobo.physics.rollout import frame_size
+from evorobo.registry import BRAINS
+from evorobo.robot import Robot, Water, World, damaged, load_robot
+from evorobo.robot.damage import Damage
+from evorobo.search import Arena, Genomes
+from evorobo.settings import spelt_out
+from evorobo.tasks.catalogue import EXTRAS, descriptors, fitnesses
+from evorobo.tasks.locomotion import FINALS, Challenge, Locomotion, usual_challenges
+from evorobo.tasks.measures import Measure
+from evorobo.tasks.pace import forward_pace, pace
+from evorobo.tasks.problem import PlainProblem, TaskConfig, check_extra, numbered
+from evorobo.tasks.users_measures import UsersMeasure
+from evorobo.user_code import UserCode, UserFunction, is_label
+
+GAIT = {"kind": "gait"}
+SCORE, DESCRIBE = "score", "describe"  # Methods that a subclass may have, which `fitness` and `descriptor` then name.
+
+
+class RobotTask(TaskConfig):
+    """A task of your own subclasses this one, with other defaults, and methods `score` and `describe` of a Rollout.
+
+    A setting of None is chosen to fit the robot.
+    """
+
+    robot: str = "hexapod"
+    damage: Damage = ()
+    fitness: str | None = None
+    descriptor: str | None = None
+    strict: bool | None = None
+    engine: Literal["lanes", "bullet"] = "lanes"
+    rate: Rate | None = None
+    challenges: tuple[Challenge, ...] | None = None
+    finals: tuple[Challenge, ...] | None = None  # Challenges that only the best meet, once the search is over.
+    damage_tests: tuple[Damage, ...] = ()  # The result is also tried with each of these.
+    world: World = World()
+    episode: Episode = Episode()
+
+    def with_own_measures(self) -> Self:
+        return self.completed(
+            fitness=SCORE if hasattr(self, SCORE) else None, descriptor=DESCRIBE if hasattr(self, DESCRIBE) else None
+        )
+
+    def walks(self, robot: Robot) -> bool:
+        return bool(robot.legs) and not isinstance(self.world.terrain, Water)
+
+    def fitted(self, robot: Robot) -> Self:
+        if all(joint.locked or not joint.driven for joint in robot.joints):
+            raise InputError(f"robot {robot.name!r} has no joint that moves, so it can have no gait")
+        for damage in (*self.damage_tests, *(challenge.damage for challenge in self.challenges or ())):
+            damaged(robot, damage)
+        # The lowest of several noisy scores is no fairer than one.
+        challenges = () if self.episode.sensor_noise else usual_challenges(robot)
+        descriptor = "duty" if self.walks(robot) else "orientation"
+        return self.completed(fitness="distance", descriptor=descriptor, strict=False, challenges=challenges)
+
+    def check_forward(self) -> None:
+        if self.fitness == "arc":
+            raise InputError("a repertoire of positions is for navigate; recovery needs one of forward gaits")
+
+    @property
+    def in_any_direction(self) -> bool:
+        return self.fitness not in ("distance", "forward")
+
+    @property
+    def pace(self) -> Measure:
+        """The speed to report. Where the fitness has a direction, so has this."""
+        return pace if self.in_any_direction else forward_pace
+
+    def _measure(self, key: str, name: str, known: Mapping[str, Measure], code: UserCode) -> Measure:
+        if is_label(name):
+            return UsersMeasure(key, code.find(key, name))
+        if name in (SCORE, DESCRIBE):
+            if not hasattr(self, name):
+                raise InputError(f"the {key} is the method {name} of a task of its author's own; pass that as --code")
+            return UsersMeasure(key, UserFunction(key, f"{type(self).__name__}.{name}", getattr(self, name)))
+        if name not in known:
+            raise unknown(key, name, [*known, "FILE.py:NAME"])
+        return known[name]
+
+    def fitness_of(self, code: UserCode) -> Measure:
+        return self._measure("fitness", str(self.fitness), fitnesses(self.world), code)
+
+    def own_fitness(self, code: UserCode) -> str | None:
+        return measure.function.label if isinstance(measure := self.fitness_of(code), UsersMeasure) else None
+
+    def descriptor_of(self, robot: Robot, code: UserCode, name: str | None = None) -> Measure:
+        known = {key: measure for key, (measure, _) in descriptors(robot, self.episode).items()}
+        return self._measure("descriptor", name or str(self.descriptor), known, code)
+
+    def labels_of(self, robot: Robot, code: UserCode, name: str | None = None) -> list[str]:
+        """The user's descriptor shows how many it has, on a robot that stands still."""
+        if not isinstance(measure := self.descriptor_of(robot, code, name), UsersMeasure):
+            if not (labels := descriptors(robot, self.episode)[name or str(self.descriptor)][1]):
+                raise InputError(
+                    f"robot {robot.name!r} has no legs, so no duty descriptor; choose from: orientation, position, path"
+                )
+            return labels
+        frames = np.zeros((2, self.episode.ticks + 1, frame_size(robot, joints=True)), np.float32)
+        still = Rollout(frames, len(robot.legs), robot=robot)
+        still.orientation[..., 3] = 1
+        with np.errstate(all="ignore"):
+            return numbered(max(np.size(measure.function(still)) // 2, 1))
+
+    def locomotion(
+        self, robot: Robot, brain: Brain, code: UserCode, engine: Engine | None = None, extra: str | None = None
+    ) -> Locomotion:
+        """That of the search, with its challenges; or else on this engine alone."""
+        fitness, descriptor = self.fitness_of(code), self.descriptor_of(robot, code)
+        return Locomotion(
+            engine or ENGINES[self.engine](robot, self.world, rate=self.rate),
+            brain,
+            self.episode,
+            fitness=fitness,
+            descriptor=descriptor,
+            extra=EXTRAS.get(str(extra)),
+            strict=bool(self.strict),
+            challenges=() if engine else self.challenges or (),
+            joints=isinstance(fitness, UsersMeasure) or isinstance(descriptor, UsersMeasure),
+        )
+
+    def embodied(self, robot: Robot, brain: Mapping[str, Any] | None, code: UserCode) -> tuple[Robot, Brain]:
+        """The robot as it walks in this task. Its brain does not know of any damage."""
+        return damaged(robot, self.damage), BRAINS.config(brain or GAIT, code).brain(robot)
+
+    def problem(self, brain: Mapping[str, Any] | None, extra: str | None, code: UserCode) -> "RobotProblem":
+        """For a search that wants a champion. A front of speed and cost has none."""
+        robot, task = load_robot(self.robot), self
+        if self.challenges is None and not self.episode.sensor_noise:
+            finals = FINALS if self.engine == "lanes" and extra != "cost" else ()
+            task = self.completed(challenges=usual_challenges(robot, for_champion=True), finals=finals)
+        return task.problem_for(robot, brain, extra, code)
+
+    def problem_for(
+        self, intact: Robot, brain: Mapping[str, Any] | None, extra: str | None, code: UserCode
+    ) -> "RobotProblem":
+        check_extra(extra, EXTRAS)
+        config, (robot, controller) = self.fitted(intact), self.embodied(intact, brain, code)
+        labels, task = config.labels_of(robot, code), config.locomotion(robot, controller, code, extra=extra)
+        return RobotProblem(
+            task=task,
+            chunking=Chunking.of(ENGINES[self.engine]),
+            arena=Arena(space_of(controller), len(labels), self.floor),
+            labels=labels,
+            is_noisy=bool(self.episode.sensor_noise),
+            own_fitness=config.own_fitness(code),
+            brain=spelt_out(brain or GAIT, BRAINS.config(brain or GAIT, code)),
+            config=config,
+            intact=intact,
+            body=robot,
+            controller=controller,
+        )
+
+
+class BipedTask(RobotTask):
+    """As in Lehman and Stanley (2011), only what happens before a fall counts."""
+
+    robot: str = "biped"
+    fitness: str | None = "upright"
+    descriptor: str | None = "path"
+
+
+@dataclass(kw_only=True)
+class RobotProblem(PlainProblem):
+    config: RobotTask  # With its defaults chosen.
+    intact: Robot
+    body: Robot
+    controller: Brain
+
+    def built(self, genome: Genomes) -> Built:
+        return Built(self.body, self.controller, genome)
