@@ -16,7 +16,7 @@ RATE = SETUP["pybullet_steps_per_second"]
 def load() -> tuple[int, dict[str, int]]:
     """Returns the robot, and its joints by name. PyBullet's defaults differ from evorobo's in all that is set here."""
     p.setGravity(*SETUP["gravity"])
-    p.setTimeStep(1 / RATE)
+    p.setPhysicsEngineParameter(fixedTimeStep=1 / RATE, numSolverIterations=SETUP["pybullet_iterations"])
     slab = p.createCollisionShape(p.GEOM_BOX, halfExtents=(1000, 1000, 5))  # On a plane, a box would land askew.
     p.changeDynamics(p.createMultiBody(0, slab, basePosition=(0, 0, -5)), -1, lateralFriction=SETUP["friction"])
     flags = p.URDF_USE_INERTIA_FROM_FILE | p.URDF_USE_IMPLICIT_CYLINDER
@@ -39,7 +39,6 @@ def load() -> tuple[int, dict[str, int]]:
         if joint["friction"]:
             gear(robot, joints[name], joints[name], gearRatio=1e-9, maxForce=joint["friction"])
     for name, (leader, multiplier, offset) in SETUP["mimics"].items():
-        p.setPhysicsEngineParameter(numSolverIterations=500)
         tie = {"gearRatio": -multiplier, "relativePositionTarget": offset, "erp": 2.5, "maxForce": 1e9}
         gear(robot, joints[name], joints[leader], **tie)
     return robot, joints

@@ -10,6 +10,7 @@ from evorobo.brains import CONTROL_RATE, Brain
 from evorobo.exports.models import flattened
 from evorobo.exports.recording import Recording, commands_csv, record
 from evorobo.physics import BulletEngine, Episode, reference_engine
+from evorobo.physics.bullet.scene import MANY_ITERATIONS
 from evorobo.physics.engine import SETTLE_SECONDS
 from evorobo.physics.pairs import colliding_links
 from evorobo.physics.surface import starting_height
@@ -22,10 +23,12 @@ SIMULATORS = {"urdf": "pybullet", "mjcf": "mujoco"}
 
 def playback_files(format: str, robot: Robot, world: World, brain: Brain, genes: Array, episode: Episode) -> Files:
     """The commands are recorded in the confirming engine. They play open-loop, whatever the brain sensed there."""
-    recording = record(reference_engine()(robot, world), brain, genes, episode)
+    engine = reference_engine()(robot, world)
+    recording = record(engine, brain, genes, episode)
     driven = driven_joints(robot)
     columns, simulator = [robot.joints[j].name for j in driven], SIMULATORS[format]
     setup = {"confirmed": _confirmed(recording, world), "columns": columns} | _setup(robot, flattened(world))
+    setup["pybullet_iterations"] = engine.scene(0).iterations if isinstance(engine, BulletEngine) else MANY_ITERATIONS
     return {
         "robot.angles.csv": commands_csv(columns, recording.commands[:, driven]),
         "robot.play.json": json.dumps(setup, indent=1).encode(),

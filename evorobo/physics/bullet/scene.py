@@ -12,7 +12,10 @@ from evorobo.physics.pairs import leg_of_links, on_different_legs
 from evorobo.physics.surface import starting_height
 from evorobo.robot import Robot, Water, World
 
-SOLVER_ITERATIONS, WITH_MIMICS = 50, 500  # A load passes slowly through a coupling between light links.
+# PyBullet's solver passes a load slowly through light links, such as thin legs or a mimic joint's. They then give way.
+FEW_ITERATIONS, MANY_ITERATIONS = 50, 500
+CONVERGED = 0.08  # Of a servo's top speed: the most that more iterations may change a standing joint's speed.
+TRIAL_TICKS = 2
 
 
 class Scene:
@@ -20,10 +23,8 @@ class Scene:
         self.robot, self.rate = robot, rate
         self.client = client = Client()
         client.setGravity(*world.gravity_vector)
-        iterations = WITH_MIMICS if robot.mimics else SOLVER_ITERATIONS
-        client.setPhysicsEngineParameter(
-            fixedTimeStep=1 / rate, numSolverIterations=iterations, deterministicOverlappingPairs=1
-        )
+        client.setPhysicsEngineParameter(fixedTimeStep=1 / rate, deterministicOverlappingPairs=1)
+        self._iterate(MANY_ITERATIONS if robot.mimics else FEW_ITERATIONS)
         self.ground = Ground(client, world, robot)
         self.body = body = Body(client, robot, starting_height(robot, world) + clearance, self_collision)
         self.water = None
@@ -48,6 +49,24 @@ class Scene:
             self.step(self.robot.rest.astype(np.float32))
         self.frame[rollout.ENERGY] = 0
         self.start = self.client.saveState(), self.frame.copy()
+        if ticks and self.iterations == FEW_ITERATIONS and not self._converges():
+            self._iterate(MANY_ITERATIONS)
+            self.settle(ticks)
+
+    def _iterate(self, iterations: int) -> None:
+        self.iterations = iterations
+        self.client.setPhysicsEngineParameter(numSolverIterations=iterations)
+
+    def _converges(self) -> bool:
+        """Whether few iterations move the standing robot's servos as many do."""
+        angles, tops = [], np.array([joint.servo.max_speed or np.inf for joint in self.robot.joints])
+        for iterations in MANY_ITERATIONS, FEW_ITERATIONS:
+            self._iterate(iterations)
+            for _ in range(TRIAL_TICKS):
+                self.step(self.robot.rest.astype(np.float32))
+            angles.append(self.angles.copy())
+            self.reset()
+        return not (np.abs(angles[0] - angles[1]) > CONVERGED * tops * TRIAL_TICKS / CONTROL_RATE).any()
 
     def reset(self) -> None:
         state, self.frame[:] = self.start
