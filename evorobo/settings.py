@@ -49,9 +49,10 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, values: Any) -> Any:
+        known = cls.model_fields
         for key in values if isinstance(values, Mapping) else ():
-            if key not in cls.model_fields:
-                raise unknown("key", key, cls.model_fields)
+            if key not in known:
+                raise unknown("key", key, known)
             _refuse_subclasses(values[key])
         return values
 
@@ -99,13 +100,12 @@ class UsersPart(Settings):
 
 def _refuse_subclasses(value: object) -> None:
     """Settings are stored by their keys alone, and the engines are compiled, so a subclass's code would be lost."""
-    if isinstance(value, Mapping | list | tuple):
-        for each in value.values() if isinstance(value, Mapping) else value:
-            _refuse_subclasses(each)
-    elif isinstance(value, Settings):
-        stock = next(kind for kind in type(value).__mro__ if kind.__module__.startswith("evorobo."))
-        if stock not in (type(value), Settings):
+    for given in set(map(type, value)) if isinstance(value, list | tuple) else [type(value)]:
+        if Settings not in given.__mro__:
+            continue
+        stock = next(kind for kind in given.__mro__ if kind.__module__.startswith("evorobo."))
+        if stock not in (given, Settings):
             raise InputError(
-                f"{type(value).__name__} is a subclass of {stock.__name__}, and what it adds cannot be simulated or "
+                f"{given.__name__} is a subclass of {stock.__name__}, and what it adds cannot be simulated or "
                 f"stored; give {stock.__name__} itself, with the values that you want"
             )

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evorobo.brains.base import GOAL, TOUCH, BrainConfig, Diagram, Floats
-from evorobo.brains.tempo import JointBrain, frequency, reaches, turn_per_tick
+from evorobo.brains.tempo import CLEAR, JointBrain, frequency, reaches, sweeps, turn_per_tick
 from evorobo.robot import Array, Robot
+from evorobo.search import Vectors
 from evorobo.simd import cached_kernel
 
 COUPLING = 0.1  # The share of the way to its parent that an oscillator goes in a tick.
@@ -51,7 +52,7 @@ class Cpg(JointBrain):
         self.wiring = np.column_stack([[link.parent for link in robot.links[1:]], reaches(robot), angles]).astype(
             np.float32
         )
-        self.memory_size = 2 * len(robot.links)
+        self.memory_size, self.space = 2 * len(robot.links), Vectors(self.genes, CLEAR if any(sweeps(robot)) else 1.0)
 
     def decode(self, genomes: NDArray[np.floating]) -> Floats:
         joints = self.by_joint(genomes, PARAMETERS) * (1, 1, MAX_OFFSET, MAX_SHIFT, 1)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evorobo.brains.base import TOUCH, UP, BrainConfig, Diagram, Floats
-from evorobo.brains.tempo import JointBrain, frequency, reaches, turn_per_tick
+from evorobo.brains.tempo import CLEAR, JointBrain, frequency, reaches, sweeps, turn_per_tick
 from evorobo.robot import Array, Robot
 from evorobo.simd import cached_kernel
 
@@ -55,7 +55,7 @@ class JointNetwork(JointBrain):
     def __init__(self, robot: Robot) -> None:
         super().__init__(robot, (1.0, 1.0, 0.4, 0.3, 0.3, 0.3, 0.3, 0.3, 0.3, 0.3))
         rows = []
-        for j, reach in enumerate(reaches(robot)):
+        for j, reach in enumerate(np.where(sweeps(robot), CLEAR, 1) * reaches(robot)):
             motor, parent = NEURONS + 2 * j, robot.links[j + 1].parent
             felt = TOUCH + len(robot.legs) + j, UP, UP + 1
             rows.append([COSINE, SINE, ONE, motor + 1, NEURONS + 2 * (parent - 1) if parent else motor, reach])

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from evorobo.brains import Brain
+from evorobo.brains.tempo import sweeps
 from evorobo.physics import Engine, Episode, Rollout
 from evorobo.physics.engine import Rate
 from evorobo.robot import Array, Flat, Robot, Rough
@@ -18,7 +19,6 @@ from evorobo.tasks.measures import Measure, distance, duty, stumbled, tilt
 
 HALVING_OVERLAP = 0.001  # A mean overlap of this share of the robot's size halves a fitness. Twice as much voids it.
 MOST_FORGIVEN = 0.25  # Of a fitness, so that slack lends nothing to a gait that gets nowhere.
-SPRAWLING = 0.5  # The upward part of a joint's axis, above which it swings its leg round the body.
 LAME_TILT = 18.0  # Degrees. Evolution goes up to this limit, so it leaves much room for a reality unlike the model.
 
 
@@ -67,8 +67,9 @@ FINALS = (
 
 def usual_challenges(robot: Robot, for_champion: bool = False) -> tuple[Challenge, ...]:
     _, rotations = robot.link_poses(robot.rest)
-    axes = [[rotations[i] @ robot.joints[i - 1].axis for i in robot.limb_links(leg)] for leg in range(len(robot.legs))]
-    if all(np.linalg.matrix_rank(leg, tol=0.1) != 1 and np.abs(leg)[:, 2].max() > SPRAWLING for leg in axes):
+    legs, sweeping = [robot.limb_links(leg) for leg in range(len(robot.legs))], [False, *sweeps(robot)]
+    ranks = [np.linalg.matrix_rank([rotations[i] @ robot.joints[i - 1].axis for i in leg], tol=0.1) for leg in legs]
+    if 1 not in ranks and all(any(sweeping[i] for i in leg) for leg in legs):
         return CHALLENGES
     return CHAMPIONS_CHALLENGES if for_champion else HARD_CHALLENGES
 

@@ -46,13 +46,14 @@ def experiment(body, brain, algorithm):
             "brain": brain,
             "algorithm": search,
         }
-    lives = {"learning": 1, "founders": 1, "kit": {"max_modules": 5}}
+    lives = {"learning": 1, "founders": 1, "kit": {"max_modules": 6}}
     return {"kind": "evolution", "body": body, "brain": brain, "search": search} | lives | BRIEF
 
 
 @pytest.mark.parametrize(("body", "brain"), list(product([FIXED, VECTOR, *BODIES], BRAINS)))
-def test_each_algorithm_breeds_a_second_generation_or_is_refused(tmp_path, body, brain):
+def test_each_algorithm_breeds_a_second_generation_or_is_refused(tmp_path, monkeypatch, body, brain):
     """This drives the parts without the finals and the pictures, which would take most of the time."""
+    monkeypatch.setattr("evorobo.creatures.life.TRIES", 1)  # So would the search for a promising founder.
     runner = Runner()
     runner.code.load("body", VECTOR)
     for algorithm in ALGORITHMS:

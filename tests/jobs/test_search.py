@@ -190,3 +190,10 @@ def test_our_algorithms_keep_up_with_their_rivals():
     ]
     assert contests["nsga2 on zdt1"]["ratio"] > 0.98
     assert all(0.7 < row["ratio"] < 1.5 for row in contests.values())
+
+
+@pytest.mark.parametrize("brain", BRAINS)
+def test_each_brain_starts_with_some_gaits_in_which_a_hexapods_legs_do_not_cross(brain):
+    hexapod = evorobo.problem({"kind": "locomotion", "challenges": [], "episode": {"seconds": 2}}, brain)
+    scores = hexapod.evaluate(hexapod.arena.space.random(512, np.random.default_rng(0)))
+    assert scores.valid.sum() >= 3
