@@ -1,0 +1,261 @@
+"""The one driver of every search: any algorithm on any problem, with challenges, checkpoints and confirmation.
+
+`repertoire`, `evolve` and `solve` are presets. Each names its parts, and says what to measure and to write at the end.
+"""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import ClassVar, Generic, TypeVar
+
+import numpy as np
+from pydantic import Field
+
+from evorobo.errors import InputError
+from evorobo.parallel import signals
+from evorobo.registry import ALGORITHMS, TASKS
+from evorobo.runs.checkpoint import CHECKPOINT, Checkpoint
+from evorobo.runs.experiment_file import Values
+from evorobo.runs.gaits import Gaits
+from evorobo.runs.job import Job
+from evorobo.runs.results import ELITES, METRICS
+from evorobo.runs.runner import Runner
+from evorobo.runs.stale import STALE
+from evorobo.runs.stored import in_its_world
+from evorobo.search import Algorithm, Grid, Spent, Task
+from evorobo.search.config import AlgorithmConfig
+from evorobo.search.loop import check_batch, generation
+from evorobo.search.users_algorithm import HalfToldError
+from evorobo.settings import Count, Part, spelt_out
+from evorobo.store import SUMMARY, RunFolder, Summary
+from evorobo.tasks.problem import Problem, TaskConfig
+from evorobo.tasks.robot_task import RobotTask
+from evorobo.user_code import UserCode, is_label
+
+P = TypeVar("P", bound=Problem)
+LOCOMOTION = {"kind": "locomotion"}
+PICTURE_BINS = 61
+SCALELESS = "evaluations", "challenges", "search_seconds", "generation", "creatures", "bodies"  # Of the metrics.
+
+
+class Driver(Job, Generic[P]):
+    task_keys: ClassVar[tuple[str, ...]] = ()  # The preset's own keys that are settings of a robot's task.
+    spends_all: ClassVar[bool] = True  # Whether the last batch may be short, if the algorithm allows that.
+    saves_each_batch: ClassVar[bool] = False
+    best: ClassVar[str]  # The metric that the progress bar shows.
+
+    task: Part | None = None
+    brain: Part | None = None
+    evaluations: Count | None = Field(None, ge=1, le=10**10)
+    minutes: float | None = Field(None, gt=0, le=10**5)
+
+    # What a preset gives.
+
+    def algorithm_config(self, code: UserCode) -> AlgorithmConfig:
+        raise NotImplementedError
+
+    def problem(self, folder: RunFolder | None, extra: str | None, code: UserCode) -> P:
+        """There is no folder yet while the input is checked."""
+        raise NotImplementedError
+
+    def measures(self, problem: P, algorithm: Algorithm, progress: Summary) -> Summary:
+        """After each batch, for the metrics."""
+        raise NotImplementedError
+
+    def conclude(self, problem: P, algorithm: Algorithm, last: Summary, folder: RunFolder, runner: Runner) -> Summary:
+        """Confirms, stores and draws the result. `last` is the last row of the metrics."""
+        raise NotImplementedError
+
+    def new_algorithm(self, problem: P, code: UserCode) -> Algorithm:
+        return self.algorithm_config(code).build(problem.arena)
+
+    def is_content(self, algorithm: Algorithm) -> str | None:
+        """A reason to stop before the budget is spent."""
+        return None
+
+    def history(self, folder: RunFolder) -> list[Summary]:
+        """The metrics, if the folder has them apart from a checkpoint, and the problem knows what was kept."""
+        return []
+
+    # Its parts.
+
+    def task_config(self, code: UserCode) -> TaskConfig:
+        return self._with_own_keys(TASKS.config(self.task or LOCOMOTION, code))
+
+    def robot_task(self, code: UserCode) -> RobotTask | None:
+        """Of a stored run. A task of the user's is spelt out there, so all but its measures need no code."""
+        part = self.task or LOCOMOTION
+        if is_label(part["kind"]) and part["kind"] not in code:
+            known = {key: part[key] for key in part if key in RobotTask.model_fields}
+            config = self._with_own_keys(RobotTask.parse(known, "task")) if "damage_tests" in part else None
+        else:
+            config = self.task_config(code)
+        return config if isinstance(config, RobotTask) else None
+
+    def _with_own_keys(self, config: TaskConfig) -> TaskConfig:
+        if not isinstance(config, RobotTask):
+            if self.task_keys:
+                raise InputError(f"task: a {self.kind} needs a robot's task; give locomotion, biped or a RobotTask")
+            return config
+        if self.task_keys and config.finals:
+            raise InputError(f"task.finals: a {self.kind} holds none; only solve does")
+        own = {key: getattr(self, key) for key in self.task_keys if key in self.model_fields_set}
+        own |= {key: own[key].over(getattr(config, key)) for key in ("world", "episode") if key in own}
+        config = config.model_copy(update={key: value for key, value in own.items() if value is not None})
+        return config.model_copy(update={"world": in_its_world(config.robot, config.world)}).with_own_measures()
+
+    def spelt_out(self, task: TaskConfig) -> Values:
+        """The keys that say all of the task, so that a later release runs it alike."""
+        keys = {key: getattr(task, key) for key in self.task_keys}
+        part = spelt_out(self.task or LOCOMOTION, task)
+        rest = {key: value for key, value in part.items() if key not in keys and not (keys and key == "robot")}
+        return keys | {"task": rest if self.task or not keys else None}
+
+    def assembled(self, folder: RunFolder | None, code: UserCode) -> tuple[P, Algorithm]:
+        """Refuses parts that do not fit together."""
+        problem = self.problem(folder, self.algorithm_config(code).extra(), code)
+        algorithm = self.new_algorithm(problem, code)
+        if not (count := self._next_batch(problem, algorithm, Spent(), 0.0)):
+            batch = algorithm.batch_size * problem.cost
+            raise InputError(f"evaluations must be at least one batch of this algorithm, which is {batch:,}")
+        check_batch(count, problem.arena.space.genes)
+        return problem, algorithm
+
+    # The search.
+
+    def execute(self, folder: RunFolder, runner: Runner) -> Summary:
+        (problem, algorithm), checkpoint = (
+            self.assembled(folder, runner.code),
+            Checkpoint(folder, self.saves_each_batch),
+        )
+        checkpoint.restore(algorithm)
+        is_stale = bool(checkpoint.metrics and folder.parts().get(STALE))
+        if not checkpoint.metrics and len(history := self.history(folder)) > 1:
+            checkpoint.metrics, is_stale = history, True
+        with runner.executor() as executor:
+            with problem.shared(executor) as task:
+                problem.resume(checkpoint.spent)
+                if is_stale:
+                    algorithm = self._rescored(problem, algorithm, task, checkpoint, runner.code)
+                if folder.parts().get(STALE):
+                    folder.save_partial(STALE, False)
+                if self._count(problem, algorithm, checkpoint):
+                    self._search(problem, algorithm, task, checkpoint, runner)
+            folder.write_table(METRICS, checkpoint.metrics)
+            return self.conclude(problem, algorithm, checkpoint.metrics[-1], folder, runner)
+
+    def _next_batch(self, problem: P, algorithm: Algorithm, spent: Spent, seconds: float) -> int:
+        """How many candidates to ask for. None are left when a budget is spent."""
+        left = math.ceil(min((self.evaluations or math.inf) - spent.evaluations, 2**62) / problem.cost)
+        may_be_short = self.spends_all and algorithm.takes_any_count
+        if seconds >= 60 * (self.minutes or math.inf) or (left < algorithm.batch_size and not may_be_short):
+            return 0
+        return max(0, min(algorithm.batch_size, left))
+
+    def _count(self, problem: P, algorithm: Algorithm, checkpoint: Checkpoint) -> int:
+        return (
+            0
+            if self.is_content(algorithm)
+            else self._next_batch(problem, algorithm, checkpoint.spent, checkpoint.seconds)
+        )
+
+    def _search(self, problem: P, algorithm: Algorithm, task: Task, checkpoint: Checkpoint, runner: Runner) -> None:
+        first, earlier = checkpoint.spent.evaluations, checkpoint.seconds
+        total = self.evaluations or round(60 * (self.minutes or 0))
+        with (
+            runner.progress("Searching", total, first if self.evaluations else int(earlier)) as advance,
+            signals.deferred(),
+            _saving(checkpoint, algorithm),
+        ):
+            advance(first if self.evaluations else int(earlier), "compiling, if this is the first run")
+            problem.warm_up(task, runner.workers)
+            start = time.perf_counter()
+            while count := self._count(problem, algorithm, checkpoint):
+                spent = problem.spent(generation(algorithm, task, count, self.seed, checkpoint.spent))
+                if not checkpoint.metrics:
+                    self._check_first_batch(problem, algorithm)
+                seconds = time.perf_counter() - start
+                progress = spent._asdict() | {"search_seconds": round(earlier + seconds, 3)}
+                checkpoint.record(algorithm, row := progress | self.measures(problem, algorithm, progress))
+                best = "" if row[self.best] is None else f", best {row[self.best]:.4g}"
+                done = spent.evaluations if self.evaluations else int(earlier + seconds)
+                advance(min(done, total), f"{(spent.evaluations - first) / seconds:,.0f}/s{best}")
+
+    def _check_first_batch(self, problem: P, algorithm: Algorithm) -> None:
+        """A fault of the user's shows now, and not only when the whole budget is spent."""
+        if not len(algorithm.elite_fitness()) and problem.own_fitness:
+            raise InputError(f"every episode of the first batch is void: it failed, or {problem.own_fitness} gave NaN")
+
+    def _rescored(self, problem: P, old: Algorithm, task: Task, checkpoint: Checkpoint, code: UserCode) -> Algorithm:
+        """A new algorithm, which starts from what the old one kept. Earlier metrics keep only what has no scale."""
+        genomes, algorithm = problem.kept(old).genomes, self.new_algorithm(problem, code)
+        if len(genomes):
+            algorithm.start(
+                genomes, problem.scored_again(task, genomes, for_good=True), np.random.default_rng(self.seed)
+            )
+        *rows, last = ({key: row[key] if key in SCALELESS else None for key in row} for row in checkpoint.metrics)
+        progress = {key: last[key] for key in (*Spent._fields, "search_seconds")}
+        checkpoint.metrics = [*rows, last | self.measures(problem, algorithm, progress)]
+        checkpoint.save(algorithm)
+        return algorithm
+
+    # What others ask of a stored search.
+
+    def still_holds(self, folder: RunFolder, runner: Runner) -> bool:
+        if not self.has_scores(folder):
+            return super().still_holds(folder, runner)
+        problem, algorithm = self.assembled(folder, runner.code)
+        Checkpoint(folder).restore(algorithm)
+        kept = problem.kept(algorithm)
+        with runner.executor() as executor, problem.shared(executor) as task:
+            now = problem.scored_again(task, kept.genomes, for_good=False) if len(kept.genomes) else kept
+        pairs = (now.fitness, kept.fitness), (now.descriptors, kept.descriptors)
+        return all(a.shape == b.shape and np.allclose(a, b, rtol=1e-5, atol=1e-6) for a, b in pairs)
+
+    def grid(self, dimensions: int) -> Grid:
+        """For pictures of what it kept."""
+        return Grid(min(dimensions, 2), PICTURE_BINS)
+
+    def gaits(self, folder: RunFolder, code: UserCode) -> Gaits:
+        if not (task := self.robot_task(code)):
+            return super().gaits(folder, code)
+        dimensions = folder.read_arrays(ELITES, ["descriptors"])["descriptors"].shape[1]
+        return Gaits(folder.path, task, self.brain, self.grid(dimensions), code=code)
+
+    def has_scores(self, folder: RunFolder) -> bool:
+        return folder.has(CHECKPOINT) or bool(self.history(folder))
+
+    def spent(self, folder: RunFolder, runner: Runner) -> Summary:
+        if self.replicates():
+            return super().spent(folder, runner)
+        self.assembled(folder, runner.code)  # Without the user's code the run could not finish again.
+        metrics = Checkpoint(folder).metrics or self.history(folder)
+        if folder.has(SUMMARY) and not metrics:
+            raise InputError(f"{folder.path} has no {CHECKPOINT}, so its search cannot go on")
+        last = metrics[-1] if metrics else {"evaluations": 0, "search_seconds": 0}
+        return {"evaluations": last["evaluations"], "minutes": round(last["search_seconds"] / 60, 2)}
+
+    def has_robot_scores(self, folder: RunFolder) -> bool:
+        return self.has_scores(folder) and self.robot_task(UserCode()) is not None
+
+
+def with_defaults(part: Values, **defaults: object) -> Values:
+    """A preset's defaults, for those of its settings that a built-in algorithm has."""
+    fields = ALGORITHMS[part["kind"]].model_fields if part["kind"] in ALGORITHMS.places else ()
+    return {key: value for key, value in defaults.items() if key in fields and value is not None} | part
+
+
+@contextmanager
+def _saving(checkpoint: Checkpoint, algorithm: Algorithm) -> Iterator[None]:
+    """Also when the user's code fails, unless that left the algorithm halfway through a change."""
+    try:
+        yield
+    except InputError as error:
+        if checkpoint.metrics and not isinstance(error, HalfToldError):
+            checkpoint.save(algorithm)
+        if type(error) not in (InputError, HalfToldError):
+            raise
+        hint = f"evorobo resume {checkpoint.folder.path} --code FILE.py:NAME"
+        raise InputError(f"{error}. Once that is mended, go on with: {hint}") from error
+    checkpoint.save(algorithm)

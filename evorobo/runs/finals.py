@@ -1,0 +1,51 @@
+"""Long walks in slightly different worlds pick a champion, and further ones measure it afresh."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+from pydantic import Field
+
+from evorobo.runs.confirmation import Confirmer
+from evorobo.settings import Settings
+from evorobo.store import Summary
+from evorobo.tasks.pace import LONG_SECONDS
+
+FIRST_FRESH_WORLD = 3  # World 0 is the search's own.
+Walks = Callable[[str, Sequence[int], Sequence[int]], list[Summary]]  # From a label, numbers and worlds.
+
+
+class Finals(Settings):
+    finalists: int = Field(16, ge=1, le=1000)
+    fresh_episodes: int = Field(4, ge=1, le=1000)
+    seconds: float = Field(LONG_SECONDS, ge=1, le=600)  # Of each episode, so that a gait must last to win.
+
+    def hold(self, ranked: Sequence[int], confirmer: Confirmer) -> tuple[list[Summary], Summary]:
+        """Every walk of the contest, and the champion's figures."""
+        walk = partial(confirmer.walk, seconds=self.seconds)
+        champion, rows = contest(ranked[: self.finalists], walk)
+        fresh = walk("Champion", [champion], range(FIRST_FRESH_WORLD, FIRST_FRESH_WORLD + self.fresh_episodes))
+        scores = [row["fitness"] for row in fresh if row["fitness"] is not None]
+        return rows, {
+            "champion": champion,
+            "confirmed_by": confirmer.engine,
+            "confirmed_fitness": float(np.median(scores)) if scores else None,
+        } | {key: float(np.median([row[key] for row in fresh])) for key in ("confirmed_m_s", "sustained_m_s")}
+
+
+def contest(finalists: Sequence[int], walk: Walks) -> tuple[int, list[Summary]]:
+    """The one whose worst of three walks is best. After the first, a quarter at a time go on, if they can still win."""
+    rows = heats = walk("Heats", finalists, [0])
+    waiting, quarter = sorted(finalists, key=lambda number: -_lowest(number, heats)), -(-len(finalists) // 4)
+    tried: list[int] = []
+    while waiting:
+        rows = rows + walk("Finals", waiting[:quarter], range(1, FIRST_FRESH_WORLD))
+        tried, waiting = tried + waiting[:quarter], waiting[quarter:]
+        champion = max(tried, key=partial(_lowest, rows=rows))
+        waiting = [number for number in waiting if _lowest(number, heats) > _lowest(champion, rows)]
+    return champion, rows
+
+
+def _lowest(number: int, rows: list[Summary]) -> float:
+    scores = (row["fitness"] for row in rows if row["number"] == number)
+    return float(min(-np.inf if score is None else score for score in scores))

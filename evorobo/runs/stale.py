@@ -1,0 +1,83 @@
+"""Scores go stale when the user's code is edited, or when a release changes what they mean. Two scales never mix.
+
+A stale run is copied as it was, and then marked. Its search scores what it kept again, before it goes on.
+"""
+
+import itertools
+import shutil
+from collections.abc import Iterator
+
+from evorobo.errors import InputError
+from evorobo.runs.experiment_file import FORMAT, as_of_today, experiment_text, labels
+from evorobo.runs.job import Job
+from evorobo.runs.results import ORIGINAL, is_original
+from evorobo.runs.runner import Runner
+from evorobo.runs.stored import stored_job
+from evorobo.settings import read_toml
+from evorobo.store import EXPERIMENT, SUMMARY, RunFolder
+from evorobo.store.folder import LOCK, PARTS
+
+FINGERPRINTS, STALE = "code.json", "stale"
+
+
+def refresh(job: Job, folder: RunFolder, runner: Runner, *, is_extended: bool = False, rescore: bool = False) -> None:
+    """Before any work. Edited code is refused, unless it changes no stored score, or `rescore` is asked for."""
+    made_with = folder.read_json(FINGERPRINTS) if folder.has(FINGERPRINTS) else {}
+    now = {label: own.fingerprint for label, own in runner.code.items()}
+    edited = {label for label in now if made_with.get(label, now[label]) != now[label]}
+    goes_on = is_extended or not folder.is_finished
+    if (goes_on or rescore) and (job.replicates() or rescore):  # A study would only find each of its runs failing.
+        for label in labels(job.values):
+            runner.code.find("part", label)
+    runs = list(_runs(job, folder)) if edited or rescore or (goes_on and _is_old(folder)) else []
+    changed = [
+        run
+        for each, run in runs
+        if (edited if run == folder else edited.intersection(labels(each.values)))
+        and not (goes_on and each.still_holds(run, runner))
+    ]
+    if changed and not rescore:
+        again = "".join(f" --code {label}" for label in now if not label.startswith("python:"))
+        raise InputError(
+            f"{', '.join(sorted(edited))} has changed since {folder.path} was made, and would score on another scale. "
+            f"Name a new folder, or score what was kept again with: evorobo resume {folder.path}{again} --rescore "
+            "(in Python, resume with code=... and rescore=True)"
+        )
+    stale = [
+        run
+        for each, run in runs
+        if run in changed or (each.has_scores(run) if rescore else _is_old(run) and each.has_robot_scores(run))
+    ]
+    if not (stale or goes_on):
+        return
+    with folder.locked(waiting=bool(runner.shard)):
+        for run in stale if folder in stale or not (stale and folder.has(SUMMARY)) else [folder, *stale]:
+            _reopen(run, is_study=run == folder and bool(job.replicates()))
+        for _, run in runs[::-1]:
+            if _is_old(run) and not run.is_finished:
+                path = run.path / EXPERIMENT
+                run.write(EXPERIMENT, experiment_text(as_of_today(read_toml(path), path)).encode())
+        if made_with | now != made_with:
+            folder.write_json(FINGERPRINTS, made_with | now)
+
+
+def _is_old(folder: RunFolder) -> bool:
+    return bool(read_toml(folder.path / EXPERIMENT).get("format") != FORMAT)
+
+
+def _runs(job: Job, folder: RunFolder) -> Iterator[tuple[Job, RunFolder]]:
+    """The run itself, and those in it. A finished one that only serves another as input stays as it is."""
+    yield job, folder
+    replicates = {folder.path / each.place for each in job.replicates()}
+    for run in (RunFolder(path.parent) for path in sorted(folder.path.rglob(f"*/{EXPERIMENT}"))):
+        if not is_original(run.path.relative_to(folder.path)) and (run.path in replicates or not run.is_finished):
+            yield stored_job(run), run
+
+
+def _reopen(run: RunFolder, is_study: bool) -> None:
+    """The copy is a run that opens like any other. That of a study has only the study's own tables and figures."""
+    copy = next(path for n in itertools.count(1) if not (path := run.path / f"{ORIGINAL}{n}").exists())
+    inner = [path.name for path in run.path.iterdir() if path.is_dir()] if is_study else []
+    shutil.copytree(run.path, copy, ignore=shutil.ignore_patterns(LOCK, f"{ORIGINAL}*", *inner))
+    run.write_json(PARTS, {STALE: True})
+    run.remove(SUMMARY)

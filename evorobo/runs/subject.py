@@ -1,0 +1,39 @@
+"""What a finished run gives to be filmed or exported: a body with its brain, in its task."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from evorobo.brains import Built
+from evorobo.physics import Episode
+from evorobo.robot import damaged
+from evorobo.settings import Settings
+from evorobo.tasks.robot_task import RobotTask
+from evorobo.tasks.walk import Walk, walk
+
+
+class Choice(Settings):
+    """With neither, a run chooses what it is proudest of."""
+
+    gait: int | None = None
+    creature: int | None = None
+
+
+class Subject(NamedTuple):
+    title: str
+    built: Built
+    task: RobotTask
+    genome: dict[str, Any] | None = None  # As JSON, if it is more than the genes.
+
+    def lasting(self, seconds: float | None) -> Episode:
+        return self.task.episode.model_copy(update={"seconds": seconds or self.task.episode.seconds})
+
+    def walk(self, damage: Sequence[str] = (), seconds: float | None = None) -> Walk:
+        built, title = self.built._replace(robot=damaged(self.built.robot, damage)), " ".join([self.title, *damage])
+        return walk(title, built, self.task.world, self.lasting(seconds), self.task.in_any_direction)
+
+
+def in_blocks(subjects: Sequence[Subject], size: int) -> list[list[Subject]]:
+    """Neighbours that share a brain, and so a body, can run side by side."""
+    groups = (list(group) for _, group in groupby(subjects, lambda subject: id(subject.built.brain)))
+    return [group[n : n + size] for group in groups for n in range(0, len(group), size)]
