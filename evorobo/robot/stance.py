@@ -13,6 +13,7 @@ SPRAWLED_DEPTH, UPRIGHT_DEPTH, GOOD_DEPTHS, STRAIGHT = 0.6, 0.8, (0.35, 0.88), 0
 ROOM = 0.35  # Radians that a standing joint keeps from its limits, or a quarter of its range if that is less.
 STRIDE, STEP_HEIGHT = 0.25, 0.15  # Of the leg's length, to each side of the standing pose,
 WIDEST_SWING, WIDEST_LIFT = 0.5, 0.7  # unless a joint would have to turn by more radians than this.
+NARROW, WIDE = 0.3, 0.45  # Half the track, over the height. Most gaits roll a narrow robot over, so its feet spread.
 STARTS, ITERATIONS, NUDGE = 12, 25, 1e-5
 
 
@@ -136,6 +137,11 @@ def standing(robot: Robot, feet: list[int], held: Collection[str], is_home: bool
         for leg, depth in zip(legs, depths, strict=True)
     )
     footings, rest = np.array([leg.footing() for leg in legs]), robot.rest
+    middle_y, half_track = footings[:, 1].mean(), np.ptp(footings[:, 1]) / 2
+    height = np.mean([leg.limb.places[0, 2] for leg in legs]) - floor
+    can_spread = len(feet) > 2 and all((np.abs(leg.axes[:, 0]) > 0.7).any() for leg in legs)
+    if can_spread and 0 < half_track < NARROW * height:
+        footings[:, 1] = middle_y + (footings[:, 1] - middle_y) * WIDE * height / half_track
     for _ in range(
         4 if len(feet) == 2 else 2
     ):  # Again, once it shows how low the feet get, and where the weight then is.

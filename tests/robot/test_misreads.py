@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import trimesh
-from dogs import HIPS, LIMIT, MASS, adding, block, dog, hinge, joint, read, told
+from dogs import HIPS, LIMIT, MASS, NAMES, adding, block, dog, hinge, joint, read, told
 
 from evorobo.physics import LaneEngine
 from evorobo.physics.surface import starting_height
@@ -94,6 +94,16 @@ def test_a_biped_without_ankles_has_its_feet_under_its_weight(tmp_path):
             text += hinge(f"{side}_{n}", f"{side}{n - 1}", f"{side}{n}", (0, 0, -0.15 * (n - 1)))
     robot = read(tmp_path, f"<robot>{text}</robot>")
     assert toes(robot)[:, 0] == pytest.approx([robot.centre_of_mass(robot.rest)[0]] * 2, abs=1e-3)
+
+
+def test_a_narrow_robot_stands_with_its_feet_apart(tmp_path):
+    roll = block("{0}_roll", 0.05, [0.01] * 3) + hinge("{0}_abduct", "trunk", "{0}_roll", "HIP", axis="1 0 0")
+    text = dog(hips=np.zeros((4, 2)))
+    for name, (x, y) in zip(NAMES, HIPS, strict=True):
+        text = text.replace(f'"trunk"/><child link="{name}_thigh"', f'"{name}_roll"/><child link="{name}_thigh"')
+        text = adding(text, roll.format(name).replace("HIP", f"{x} {y / 2} 0"))
+    _, y, z = toes(read(tmp_path, text)).T
+    assert np.abs(y / z).min() > 0.4
 
 
 def test_a_knee_whose_limits_are_mirrored_wrongly_is_named(tmp_path):
