@@ -22,7 +22,7 @@ from evorobo.robot import Robot
 from evorobo.robot.files import ROBOT, robot_files
 from evorobo.runs.beginning import begin
 from evorobo.runs.budget import extend, new_totals
-from evorobo.runs.creatures import EvolutionResult
+from evorobo.runs.evolution_result import EvolutionResult
 from evorobo.runs.experiment_file import Values, is_stored, merged, read_experiment, read_stored
 from evorobo.runs.job import Job
 from evorobo.runs.results import Picture, RecoveryResult, RepertoireResult, Report, Result, SearchResult, ShardResult
@@ -224,8 +224,7 @@ def _finish(job: Job, folder: RunFolder, runner: Runner) -> Result:
     try:
         summary = finish(job, folder, runner)
     except (KeyboardInterrupt, SystemExit):
-        again = "".join(f" --code {label}" for label in runner.code if not label.startswith("python:"))
-        print(f"Stopped. Go on with: evorobo resume {folder.path}{again}", file=sys.stderr)
+        print(f"Stopped. Go on with: evorobo resume {folder.path}{runner.code.options}", file=sys.stderr)
         raise
     return _result(folder, job, runner.code) if folder.has(SUMMARY) else ShardResult(folder.path, summary)
 

@@ -1,17 +1,39 @@
-"""A hash of a function or a class that has no file of its own, as in a notebook, with the values that it uses."""
+"""Tells when a function or a class of the user's has changed, or any of the user's code and values that it uses."""
 
 import hashlib
 import inspect
+import sys
+import sysconfig
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from types import CodeType, FunctionType, MethodType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+LIBRARIES = sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), sysconfig.get_path("platlib")
 
-def fingerprint(thing: object) -> str:
-    """The same in every process, for as long as the code and its values are."""
+
+def fingerprint(thing: object, file: bytes = b"") -> str:
+    """A hash of its file, the version of Python, and a hash of its code, which holds only within that version."""
+    return f"{hashlib.sha256(file).hexdigest()} {sys.implementation.cache_tag} {_hash(thing)}"
+
+
+def differ(old: str, new: str, anywhere_in_file: bool) -> bool:
+    """Format 1 has only the hash of the file."""
+    (old_file, *old_code), (new_file, *new_code) = old.split(), new.split()
+    if old_code[:1] != new_code[:1]:
+        return old_file != new_file
+    return old_code != new_code or (anywhere_in_file and old_file != new_file)
+
+
+def _is_users(name: str, module: object) -> bool:
+    file = getattr(module, "__dict__", {}).get("__file__") or LIBRARIES[0]
+    return not (file.startswith(LIBRARIES) or "-packages" in file or name.partition(".")[0] == "evorobo")
+
+
+def _hash(thing: object) -> str:
     modules = {getattr(each, "__module__", None) for each in (thing, getattr(thing, "func", thing))} | {"__main__"}
+    modules |= {name for name, module in sys.modules.copy().items() if _is_users(name, module)}
     digest, seen, waiting = hashlib.sha256(), {}, [thing]
     while waiting:
         each = waiting.pop()
@@ -38,6 +60,8 @@ def _parts(thing: Any, modules: set[str | None]) -> Iterator[object]:
             yield {name: each for name, each in vars(thing).items() if name[0] != "_" or inspect.isroutine(each)}
         case FunctionType() | type():
             yield thing.__qualname__
+        case ModuleType() if thing.__name__ in modules:
+            yield {name: each for name, each in vars(thing).items() if not name.startswith("__")}
         case CodeType():
             yield from (thing.co_code, thing.co_consts, thing.co_names)
         case MethodType():

@@ -107,5 +107,6 @@ def _refuse_subclasses(value: object) -> None:
         if stock not in (given, Settings):
             raise InputError(
                 f"{given.__name__} is a subclass of {stock.__name__}, and what it adds cannot be simulated or "
-                f"stored; give {stock.__name__} itself, with the values that you want"
+                f"stored; give {stock.__name__} itself, with the values that you want. A part of your own is given as "
+                f'its class, as in {{"kind": {given.__name__}, "key": value}}'
             )

@@ -1,9 +1,9 @@
 """The user's own functions and classes. They load only from what the user passes, never from a run folder's say-so."""
 
-import hashlib
 import re
 import runpy
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -53,12 +53,23 @@ class UserFunction:
 class UserCode(dict[str, UserFunction]):
     """All that the user has passed, by label."""
 
-    def find(self, key: str, name: str) -> UserFunction:
+    def find(self, key: str, name: str, also: Sequence[str] = ()) -> UserFunction:
         label = Path(name).name
         if label not in self:
             how = "in Python, as code=..." if label.startswith("python:") else f"as --code {label}"
+            how += f", and likewise {', '.join(also)}" * bool(also)
             raise InputError(f"this run has a {key} of its own, {label}; if you trust it, pass it again {how}")
         return replace(self[label], key=key)
+
+    @property
+    def options(self) -> str:
+        """To pass them again on the command line."""
+        return "".join(f" --code {label}" for label in self if not label.startswith("python:"))
+
+    def require(self, labels: Iterable[str]) -> None:
+        """Names all that are missing at once."""
+        if missing := [label for label in dict.fromkeys(labels) if label not in self]:
+            self.find("part", missing[0], also=missing[1:])
 
     def adopt(self, other: "UserCode") -> None:
         """Those of its parts that have no namesake here."""
@@ -93,11 +104,15 @@ def _of_file(key: str, given: str) -> UserFunction:
     if path.suffix != ".py" or not path.is_file():
         cause = f", as there is no file {path.resolve()}" if path.suffix == ".py" else ""
         raise InputError(f"no {key} {given!r}{cause}; give FILE.py:NAME")
+    if str(path.resolve().parent) not in sys.path:
+        sys.path.append(str(path.resolve().parent))  # As a script can, it imports the files beside it.
     try:
         names = runpy.run_path(file)
+        for model in filter(lambda each: getattr(each, "__pydantic_complete__", True) is False, names.values()):
+            model.model_rebuild(_types_namespace=names, raise_errors=False)  # It names a class from further down.
     except Exception as error:
         raise InputError(f"cannot load {file}: {type(error).__name__}: {error}") from error
     if not callable(names.get(name)):
         raise InputError(f"{file} defines no function or class {name!r}")
-    digest = hashlib.sha256(path.read_bytes()).hexdigest()
+    digest = fingerprint(names[name], path.read_bytes())
     return UserFunction(key, f"{path.name}:{name}", names[name], path.resolve(), digest)

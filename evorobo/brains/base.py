@@ -75,6 +75,9 @@ class Brain(Protocol):
         """Genomes (n, genes), each gene in [0, 1], to parameters (n, any number)."""
 
 
+BRAIN_ATTRIBUTES = "think", "wiring", "genes", "memory_size", "senses", "decode"
+
+
 def check_genes(genomes: NDArray[np.floating], genes: int) -> None:
     if genomes.ndim != 2 or genomes.shape[1] != genes or not ((genomes >= 0) & (genomes <= 1)).all():
         raise InputError(f"a genome of this brain and robot is {genes} genes, each between 0 and 1")
@@ -103,5 +106,5 @@ class BrainConfig(Settings):
 class UsersBrainConfig(UsersPart, BrainConfig):
     def brain(self, robot: Robot) -> Brain:
         brain: Brain = self.own(robot, **self.options)
-        self.own.require(brain, "think", "wiring", "genes", "memory_size", "senses", "decode")
+        self.own.require(brain, *BRAIN_ATTRIBUTES)
         return brain

@@ -126,9 +126,7 @@ def evolve(
     brain: Brain = None,
     evaluations: Annotated[str | None, Option(metavar="N", help="Episodes in all. Default: 350,000.")] = None,
     minutes: Minutes = None,
-    fitness: Annotated[
-        str | None, Option(metavar="NAME", help="speed, forward, efficiency or FILE.py:FUNCTION.")
-    ] = None,
+    fitness: Annotated[str | None, Option(metavar="NAME", help="speed, forward, efficiency or FILE.py:NAME.")] = None,
     learning: Annotated[str | None, Option(metavar="N", help="Episodes for each creature. Default: 96.")] = None,
     inheritance: Annotated[str | None, Option(metavar="lamarck|baldwin", help="Default: lamarck.")] = None,
     search: Search = None,

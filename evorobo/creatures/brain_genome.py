@@ -64,7 +64,9 @@ def mutated_at_birth(brain: Brain, genes: Array, rng: Generator) -> Array:
 
 def _places(brain: Brain) -> dict[str, list[int]]:
     places: dict[str, list[int]] = {}
-    for place, owner in enumerate(getattr(brain, "owners", None) or [SHARED] * brain.genes):
+    if len(owners := getattr(brain, "owners", None) or [SHARED] * brain.genes) != brain.genes:
+        raise InputError(f"a brain of {brain.genes} genes has {len(owners)} owners; name a joint for each gene")
+    for place, owner in enumerate(owners):
         places.setdefault(owner, []).append(place)
     return places
 

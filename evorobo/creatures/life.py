@@ -1,6 +1,7 @@
 """One creature's life: it is born, grows its body, and learns to move it."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from evorobo.creatures.genome import Genome
 from evorobo.creatures.learning import KEPT, Learning
 from evorobo.encodings import BodyGenome, Kit
 from evorobo.encodings.morphology import Body, traits
+from evorobo.errors import InputError
 from evorobo.physics import Rollout
 from evorobo.registry import BODIES
 from evorobo.robot import Array, Robot
@@ -25,7 +27,7 @@ from evorobo.tasks import Locomotion, Measure
 from evorobo.tasks.catalogue import trajectory
 from evorobo.tasks.robot_task import RobotTask
 from evorobo.tasks.users_measures import UsersMeasure
-from evorobo.user_code import UserCode, blaming
+from evorobo.user_code import UserCode, blaming, is_label
 
 NEW_BODIES, CROSSOVER = 0.85, 0.25  # Shares of all children, and of those with a new body.
 TRIES = 50
@@ -108,10 +110,18 @@ class CreatureEvaluator:
         body = before = shape.grown(self.kit)
         is_new = len(legacies) > 1 or rng.random() > (1 - NEW_BODIES) / (1 - NEW_BODIES * CROSSOVER)
         for attempt in range(TRIES * is_new):  # Many mutations are silent, so they pile up until one shows.
-            shape = shape.crossed(legacies[1].body, rng) if legacies[1:] and not attempt else shape.mutated(rng)
+            shape = self._varied(shape, legacies[1].body if legacies[1:] and not attempt else None, rng)
             if (body := shape.grown(self.kit)).fingerprint != before.fingerprint:
                 break
         return shape, body
+
+    def _varied(self, shape: BodyGenome, mate: BodyGenome | None, rng: np.random.Generator) -> BodyGenome:
+        if is_label(self.encoding):  # The user's code may change a list in place, which is also its parent's.
+            shape, mate = deepcopy((shape, mate))
+        child = shape.mutated(rng) if mate is None else shape.crossed(mate, rng)
+        if not isinstance(child, BodyGenome):
+            raise InputError(f"mutated and crossed must return the new genome, got {type(child).__name__}")
+        return child
 
     def founder(self, rng: np.random.Generator) -> tuple[BodyGenome, Body]:
         for _ in range(TRIES):

@@ -12,6 +12,7 @@ from evorobo.creatures.life import Birth, CreatureEvaluator, Life
 from evorobo.creatures.lineage import Lineage
 from evorobo.creatures.spaces import CreatureRows
 from evorobo.encodings.morphology import TRAITS
+from evorobo.errors import InputError
 from evorobo.parallel.executors import Executor, Processes
 from evorobo.search import Algorithm, Elites, Genomes, Scores, Spent, Task
 from evorobo.search.base import Indices
@@ -72,7 +73,9 @@ class CreatureProblem(Problem):
         for n, extra in zip(sound, extras, strict=False):
             creature = lives[n].creature
             scores.fitness[n], scores.extra[n] = creature.fitness, extra
-            scores.descriptors[n] = self.lineage.descriptors(creature.measures())
+            if len(descriptors := self.lineage.descriptors(creature.measures())) != len(self.labels):
+                raise InputError("a descriptor must give as many numbers for each body, whatever its joints")
+            scores.descriptors[n] = descriptors
         return scores._replace(learned=np.array([self.rows.row(life.creature) for life in lives]))
 
     def spent(self, counted: Spent) -> Spent:

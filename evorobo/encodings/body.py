@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from numpy.random import Generator
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from evorobo.brains.base import Diagram
 from evorobo.encodings.growth import Face, ModularBody, Sprout, grow
 from evorobo.encodings.kit import Kit
 from evorobo.encodings.morphology import Body, WholeBody
+from evorobo.errors import InputError
 from evorobo.robot import Array, Robot
 from evorobo.settings import Settings
 
@@ -21,17 +22,17 @@ class BodyGenome(Settings):
 
     @classmethod
     def random(cls, rng: Generator) -> Self:
-        raise NotImplementedError
+        raise NotImplementedError("it needs a class method random(rng)")
 
     def mutated(self, rng: Generator) -> Self:
-        raise NotImplementedError
+        raise NotImplementedError("it needs a method mutated(rng)")
 
     def crossed(self, mate: Self, rng: Generator) -> Self:
         return self.mutated(rng)
 
     def robot(self, kit: Kit) -> Robot:
         """A child's joint inherits the control of its parent's joint of the same name."""
-        raise NotImplementedError
+        raise NotImplementedError("it needs a method robot(kit)")
 
     def grown(self, kit: Kit = Kit()) -> Body:
         return WholeBody(self.robot(kit), kit)
@@ -47,8 +48,16 @@ class VectorGenome(BodyGenome):
 
     genes: tuple[Annotated[float, Field(ge=0, le=1)], ...]
 
+    @model_validator(mode="after")
+    def _has_its_length(self) -> Self:
+        if len(self.genes) != self.length:
+            raise InputError(f"a genome of {type(self).__name__} has {self.length} genes, got {len(self.genes)}")
+        return self
+
     @classmethod
     def random(cls, rng: Generator) -> Self:
+        if not hasattr(cls, "length"):
+            raise InputError("it needs a line such as length = 3, with no annotation")
         return cls(genes=tuple(rng.random(cls.length).tolist()))
 
 

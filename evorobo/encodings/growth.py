@@ -14,6 +14,7 @@ import numpy as np
 
 from evorobo.encodings.kit import Kit
 from evorobo.encodings.morphology import Module
+from evorobo.errors import unknown
 from evorobo.robot import Array, Box, Capsule, Inertia, Joint, Link, Pose, Robot, Servo, Shape
 from evorobo.robot.geometry import Vector, rotation_about, vector
 
@@ -102,6 +103,8 @@ def _place(kit: Kit, state: Any, sprouting: Sprouting) -> list[Module]:
             sprout = sprouting(parent.state, face, place / kit.core.size[0]) if len(modules) < kit.max_modules else None
             if sprout is None:
                 continue
+            if sprout.kind not in KINDS:
+                raise unknown("kind of module", sprout.kind, KINDS)
             hinge = kit.hinge.length, kit.hinge.width, kit.hinge.width
             size = np.multiply(kit.brick.size, sprout.scale) if sprout.kind == "brick" else np.array(hinge)
             name = sprout.name

@@ -94,7 +94,9 @@ class AdaptingJob(_WithTables, RepertoireHolder):
         name, method = part["kind"], self.method_config(part, model.code)
         trials.limit = trials.limit and (self.trials or method.max_trials)
         with blaming("method", name):
-            findings = method.adapt(model, trials, np.random.default_rng(self.seed)) or Findings()
+            findings = method.adapt(model, trials, np.random.default_rng(self.seed))
+        if not isinstance(findings, Findings | None):
+            raise InputError(f"the method {name} must return nothing, as the gait that measured best is the result")
         if not trials.done and is_label(name) and trials.left:
             raise InputError(f"the method {name} walked no gait")
-        return Adapted(name, trials, findings, round(time.perf_counter() - start - walking, 2))
+        return Adapted(name, trials, findings or Findings(), round(time.perf_counter() - start - walking, 2))

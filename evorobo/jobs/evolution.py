@@ -23,13 +23,15 @@ from evorobo.registry import ALGORITHMS, BODIES, BRAINS
 from evorobo.robot import Steps, World
 from evorobo.robot.files import robot_files
 from evorobo.runs.confirmation import Confirmer
-from evorobo.runs.creatures import CHAMPION, FINALS, START, EvolutionResult, Start, read_start
 from evorobo.runs.driver import Driver, with_defaults
+from evorobo.runs.evolution_result import CHAMPION, FINALS, EvolutionResult
 from evorobo.runs.experiment_file import Values, merged
 from evorobo.runs.finals import Finals
+from evorobo.runs.founders import START, Start, read_start
 from evorobo.runs.gaits import Gaits
 from evorobo.runs.recorder import Page, Recorder
 from evorobo.runs.runner import Runner
+from evorobo.runs.stale import check_unedited
 from evorobo.runs.subject import Choice, Subject
 from evorobo.search import Algorithm, Arena
 from evorobo.search.config import AlgorithmConfig
@@ -54,6 +56,7 @@ class EvolutionJob(Driver[CreatureProblem]):
 
     result, input_key, best, saves_each_batch = EvolutionResult, "start", "best_fitness", True
     task_keys = "fitness", "engine", "challenges", "world", "episode"
+    lacks = "finals", "damage_tests", "damage"
 
     kind: Literal["evolution"] = "evolution"
     body: str | None = None
@@ -222,6 +225,7 @@ class EvolutionJob(Driver[CreatureProblem]):
     def subject(self, folder: RunFolder, choice: Choice, code: UserCode) -> Subject:
         if choice.gait is not None:
             raise InputError(f"{folder.path} holds creatures, not gaits; choose one by its number, as creature")
+        check_unedited(folder, code, self.body, (self.brain or {})["kind"])
         result = EvolutionResult(folder.path, code=code)
         return self._subject(
             result.creatures, result.summary["champion"] if choice.creature is None else choice.creature
@@ -242,6 +246,7 @@ class EvolutionJob(Driver[CreatureProblem]):
         from evorobo.pages.evolution import evolution_blocks
 
         code, brain = recorder.runner.code, (self.brain or {})["kind"]
+        check_unedited(folder, code, self.body, brain)
         lineage, seconds = self.lineage(folder, code).read(), max(self.finals.seconds, self.episode.seconds)
         can_grow = all(name in code for name in filter(is_label, (self.body, brain)))
         subject = partial(self._subject, lineage.database) if can_grow else None

@@ -44,6 +44,7 @@ class RepertoireJob(Driver[RobotProblem]):
 
     result, input_key, best = RepertoireResult, "robot", "best_m"
     task_keys = "robot", "fitness", "descriptor", "strict", "engine", "rate", "challenges", "world", "episode"
+    lacks = "finals", "damage_tests"
 
     kind: Literal["repertoire"] = "repertoire"
     robot: str = "hexapod"

@@ -11,6 +11,7 @@ from evorobo.runs.gaits import Gaits
 from evorobo.runs.job import Job
 from evorobo.runs.results import CONFIRMATION, ELITES
 from evorobo.runs.runner import Runner
+from evorobo.runs.stale import FINGERPRINTS
 from evorobo.runs.stored import single
 from evorobo.shipped import repertoires
 from evorobo.store import EXPERIMENT, SUMMARY, Files, RunFolder
@@ -30,7 +31,7 @@ def gaits_of(run: str | Path, code: UserCode) -> Gaits:
 
 
 def copies(gaits: Gaits) -> Files:
-    names = EXPERIMENT, SUMMARY, ELITES, CONFIRMATION, ROBOT, NOTES, *mesh_files(gaits.robot)
+    names = EXPERIMENT, SUMMARY, ELITES, CONFIRMATION, FINGERPRINTS, ROBOT, NOTES, *mesh_files(gaits.robot)
     return {f"{INNER}/{name}": path.read_bytes() for name in names if (path := gaits.folder / name).exists()}
 
 

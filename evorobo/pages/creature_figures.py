@@ -7,7 +7,7 @@ from evorobo.report.animation import gif
 from evorobo.report.curves import evolution_figure
 from evorobo.report.portraits import Portrait, ancestry_figure, gallery_figure
 from evorobo.report.style import png
-from evorobo.runs.creatures import EvolutionResult
+from evorobo.runs.evolution_result import EvolutionResult
 from evorobo.runs.runner import Runner
 from evorobo.runs.subject import Subject
 from evorobo.store import RunFolder

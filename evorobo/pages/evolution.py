@@ -11,7 +11,7 @@ from evorobo.report import blocks, conclusions
 from evorobo.report.curves import EVOLUTION
 from evorobo.report.diagrams import brain_diagrams, family_tree
 from evorobo.report.motions import Data
-from evorobo.runs.creatures import FINALS, EvolutionResult
+from evorobo.runs.evolution_result import FINALS, EvolutionResult
 from evorobo.runs.recorder import Recorder
 from evorobo.runs.results import METRICS
 from evorobo.runs.subject import Subject

@@ -10,12 +10,11 @@ from numba.extending import is_jitted
 from numpy.typing import NDArray
 
 from evorobo.brains import Brain, Floats, Think
-from evorobo.brains.base import Layout
+from evorobo.brains.base import BRAIN_ATTRIBUTES, Layout
 from evorobo.errors import InputError
 from evorobo.physics.control import sensor_count
 from evorobo.robot import Robot
-
-BRAIN_ATTRIBUTES = "think", "wiring", "genes", "memory_size", "senses", "decode"
+from evorobo.user_code import blaming
 
 
 def is_whole(value: Any) -> bool:
@@ -75,18 +74,20 @@ def check_brain(brain: Brain, robot: Robot) -> None:
     ):
         raise InputError("a brain's wiring must be a contiguous array of float32 with two axes")
     if not is_jitted(brain.think) or not is_whole(brain.memory_size):
-        raise InputError("a brain's think must be a Numba function, and its memory_size a whole number from 0")
+        raise InputError("a brain's think must be a Numba function in a staticmethod, and its memory_size a count")
 
 
 def decoded(brain: Brain, genomes: NDArray[Any], robot: Robot, ticks: int) -> Floats:
     """A brain that has no `layout` first thinks with every index checked, at the first tick and the last."""
     if not np.isfinite(genomes).all():
         raise InputError("a gene is NaN or infinite; those of most brains lie between 0 and 1")
-    made = brain.decode(np.asarray(genomes, float))
+    own = f"python:{type(brain).__name__}" * (not hasattr(brain, "layout"))
+    with blaming("decode of the brain", own):
+        made = brain.decode(np.asarray(genomes, float))
     parameters = np.asarray(
         as_numbers("decoded genomes", made, "genomes, parameters", (len(genomes), None)), np.float32
     )
-    if not hasattr(brain, "layout"):
+    if own:
         sizes = sensor_count(robot), brain.memory_size, len(robot.joints)
         arrays = parameters[0, :, None].copy(), *(np.zeros((size, 1), np.float32) for size in sizes)
         try:
@@ -97,6 +98,8 @@ def decoded(brain: Brain, genomes: NDArray[Any], robot: Robot, ticks: int) -> Fl
                 f"this brain does not fit robot {robot.name!r}, which has {Layout.of(robot)} and {sizes[0]} sensors, "
                 f"or its own wiring, parameters or memory: {error}"
             ) from None
+        except Exception as error:  # Numba raises errors of many kinds.
+            raise InputError(f"Numba cannot compile the think of {type(brain).__name__}: {error}") from None
     return parameters
 
 

@@ -4,22 +4,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, ClassVar, NamedTuple
+from typing import Any
 
 import numpy as np
-from pydantic import Field
 
 from evorobo.brains import Brain
 from evorobo.brains.base import space_of
 from evorobo.parallel.shared_task import Chunking, SharedTask
 from evorobo.physics import Engine, Episode, LaneEngine, Rollout
-from evorobo.recovery.trials import Trials
 from evorobo.robot import Array, Robot, World
 from evorobo.search import Algorithm, Arena, Elites, Genomes, Task, Vectors, generations
 from evorobo.search.algorithms.map_elites import MapElitesConfig
 from evorobo.search.cma import MAX_GENES
 from evorobo.search.loop import offer
-from evorobo.settings import Settings
 from evorobo.tasks import Challenge, Locomotion, distance
 from evorobo.tasks.measures import lurched
 from evorobo.tasks.robot_task import RobotTask
@@ -99,23 +96,3 @@ def improve(search: Algorithm, task: Task, starts: Genomes, evaluations: int, rn
         offer(search, task, batch, np.zeros(len(batch), int))
     for _ in generations(search, task, evaluations=evaluations, batch_size=BATCH, seed=int(rng.integers(2**62))):
         pass
-
-
-class Findings(NamedTuple):
-    """What a method came to believe, beside the gaits that it tried."""
-
-    maps: dict[int, Array] | None = None  # The distance expected of each gait, after so many trials.
-    summary: dict[str, Any] | None = None
-    beliefs: dict[int, dict[str, Any]] | None = None  # The summary after each trial that revised it, by its number.
-
-
-class Method(Settings):
-    """A method of your own subclasses this one, with its settings as fields."""
-
-    evolves: ClassVar[bool] = False  # Whether it makes new genomes, which must then be vectors.
-
-    max_trials: int = Field(20, ge=1, le=1000)
-
-    def adapt(self, model: Model, trials: Trials, rng: np.random.Generator) -> Findings | None:
-        """Walks gaits until it is content, or no trial is left. The gait that measured best is the result."""
-        raise NotImplementedError

@@ -16,12 +16,12 @@ from evorobo.errors import InputError
 from evorobo.parallel import signals
 from evorobo.registry import ALGORITHMS, TASKS
 from evorobo.runs.checkpoint import CHECKPOINT, Checkpoint
-from evorobo.runs.experiment_file import Values
+from evorobo.runs.experiment_file import Values, labels
 from evorobo.runs.gaits import Gaits
 from evorobo.runs.job import Job
 from evorobo.runs.results import ELITES, METRICS
 from evorobo.runs.runner import Runner
-from evorobo.runs.stale import STALE
+from evorobo.runs.stale import STALE, check_unedited
 from evorobo.runs.stored import in_its_world
 from evorobo.search import Algorithm, Grid, Spent, Task
 from evorobo.search.config import AlgorithmConfig
@@ -41,6 +41,7 @@ SCALELESS = "evaluations", "challenges", "search_seconds", "generation", "creatu
 
 class Driver(Job, Generic[P]):
     task_keys: ClassVar[tuple[str, ...]] = ()  # The preset's own keys that are settings of a robot's task.
+    lacks: ClassVar[tuple[str, ...]] = ()  # Settings of a robot's task that it has no use for.
     spends_all: ClassVar[bool] = True  # Whether the last batch may be short, if the algorithm allows that.
     saves_each_batch: ClassVar[bool] = False
     best: ClassVar[str]  # The metric that the progress bar shows.
@@ -98,12 +99,13 @@ class Driver(Job, Generic[P]):
             if self.task_keys:
                 raise InputError(f"task: a {self.kind} needs a robot's task; give locomotion, biped or a RobotTask")
             return config
-        if self.task_keys and config.finals:
-            raise InputError(f"task.finals: a {self.kind} holds none; only solve does")
+        if given := [key for key in self.lacks if getattr(config, key)]:
+            raise InputError(f"task.{given[0]} has no effect in this {self.kind}; set it to [], or use solve")
         own = {key: getattr(self, key) for key in self.task_keys if key in self.model_fields_set}
         own |= {key: own[key].over(getattr(config, key)) for key in ("world", "episode") if key in own}
         config = config.model_copy(update={key: value for key, value in own.items() if value is not None})
-        return config.model_copy(update={"world": in_its_world(config.robot, config.world)}).with_own_measures()
+        config = config.with_own_measures()
+        return config.model_copy(update={"world": in_its_world(config.robot, config.world)})
 
     def spelt_out(self, task: TaskConfig) -> Values:
         """The keys that say all of the task, so that a later release runs it alike."""
@@ -166,7 +168,7 @@ class Driver(Job, Generic[P]):
         with (
             runner.progress("Searching", total, first if self.evaluations else int(earlier)) as advance,
             signals.deferred(),
-            _saving(checkpoint, algorithm),
+            _saving(checkpoint, algorithm, runner.code),
         ):
             advance(first if self.evaluations else int(earlier), "compiling, if this is the first run")
             problem.warm_up(task, runner.workers)
@@ -220,6 +222,7 @@ class Driver(Job, Generic[P]):
     def gaits(self, folder: RunFolder, code: UserCode) -> Gaits:
         if not (task := self.robot_task(code)):
             return super().gaits(folder, code)
+        check_unedited(folder, code, (self.brain or {}).get("kind"))
         dimensions = folder.read_arrays(ELITES, ["descriptors"])["descriptors"].shape[1]
         return Gaits(folder.path, task, self.brain, self.grid(dimensions), code=code)
 
@@ -229,7 +232,8 @@ class Driver(Job, Generic[P]):
     def spent(self, folder: RunFolder, runner: Runner) -> Summary:
         if self.replicates():
             return super().spent(folder, runner)
-        self.assembled(folder, runner.code)  # Without the user's code the run could not finish again.
+        runner.code.require(sorted(labels(self.values)))
+        self.assembled(folder, runner.code)  # Else the run could not finish again.
         metrics = Checkpoint(folder).metrics or self.history(folder)
         if folder.has(SUMMARY) and not metrics:
             raise InputError(f"{folder.path} has no {CHECKPOINT}, so its search cannot go on")
@@ -247,7 +251,7 @@ def with_defaults(part: Values, **defaults: object) -> Values:
 
 
 @contextmanager
-def _saving(checkpoint: Checkpoint, algorithm: Algorithm) -> Iterator[None]:
+def _saving(checkpoint: Checkpoint, algorithm: Algorithm, code: UserCode) -> Iterator[None]:
     """Also when the user's code fails, unless that left the algorithm halfway through a change."""
     try:
         yield
@@ -256,6 +260,6 @@ def _saving(checkpoint: Checkpoint, algorithm: Algorithm) -> Iterator[None]:
             checkpoint.save(algorithm)
         if type(error) not in (InputError, HalfToldError):
             raise
-        hint = f"evorobo resume {checkpoint.folder.path} --code FILE.py:NAME"
+        hint = f"evorobo resume {checkpoint.folder.path}{code.options}"
         raise InputError(f"{error}. Once that is mended, go on with: {hint}") from error
     checkpoint.save(algorithm)

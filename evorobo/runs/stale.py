@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Iterator
 
 from evorobo.errors import InputError
+from evorobo.fingerprint import differ
 from evorobo.runs.experiment_file import FORMAT, as_of_today, experiment_text, labels
 from evorobo.runs.job import Job
 from evorobo.runs.results import ORIGINAL, is_original
@@ -16,19 +17,17 @@ from evorobo.runs.stored import stored_job
 from evorobo.settings import read_toml
 from evorobo.store import EXPERIMENT, SUMMARY, RunFolder
 from evorobo.store.folder import LOCK, PARTS
+from evorobo.user_code import UserCode
 
 FINGERPRINTS, STALE = "code.json", "stale"
 
 
 def refresh(job: Job, folder: RunFolder, runner: Runner, *, is_extended: bool = False, rescore: bool = False) -> None:
     """Before any work. Edited code is refused, unless it changes no stored score, or `rescore` is asked for."""
-    made_with = folder.read_json(FINGERPRINTS) if folder.has(FINGERPRINTS) else {}
-    now = {label: own.fingerprint for label, own in runner.code.items()}
-    edited = {label for label in now if made_with.get(label, now[label]) != now[label]}
-    goes_on = is_extended or not folder.is_finished
-    if (goes_on or rescore) and (job.replicates() or rescore):  # A study would only find each of its runs failing.
-        for label in labels(job.values):
-            runner.code.find("part", label)
+    goes_on, edited = is_extended or not folder.is_finished, _edited(folder, runner.code, anywhere_in_file=True)
+    own = set(labels(job.values))
+    if rescore or (goes_on and (job.replicates() or len(own) > 1)):  # A study would only find each of its runs failing.
+        runner.code.require(sorted(own))
     runs = list(_runs(job, folder)) if edited or rescore or (goes_on and _is_old(folder)) else []
     changed = [
         run
@@ -37,28 +36,55 @@ def refresh(job: Job, folder: RunFolder, runner: Runner, *, is_extended: bool = 
         and not (goes_on and each.still_holds(run, runner))
     ]
     if changed and not rescore:
-        again = "".join(f" --code {label}" for label in now if not label.startswith("python:"))
-        raise InputError(
-            f"{', '.join(sorted(edited))} has changed since {folder.path} was made, and would score on another scale. "
-            f"Name a new folder, or score what was kept again with: evorobo resume {folder.path}{again} --rescore "
-            "(in Python, resume with code=... and rescore=True)"
-        )
+        raise _refusal(edited, folder, runner.code, "score on another scale")
     stale = [
         run
         for each, run in runs
         if run in changed or (each.has_scores(run) if rescore else _is_old(run) and each.has_robot_scores(run))
     ]
-    if not (stale or goes_on):
-        return
-    with folder.locked(waiting=bool(runner.shard)):
-        for run in stale if folder in stale or not (stale and folder.has(SUMMARY)) else [folder, *stale]:
-            _reopen(run, is_study=run == folder and bool(job.replicates()))
-        for _, run in runs[::-1]:
-            if _is_old(run) and not run.is_finished:
-                path = run.path / EXPERIMENT
-                run.write(EXPERIMENT, experiment_text(as_of_today(read_toml(path), path)).encode())
-        if made_with | now != made_with:
-            folder.write_json(FINGERPRINTS, made_with | now)
+    if stale or goes_on:
+        with folder.locked(waiting=bool(runner.shard)):
+            for run in stale if folder in stale or not (stale and folder.has(SUMMARY)) else [folder, *stale]:
+                _reopen(run, is_study=run == folder and bool(job.replicates()))
+            for _, run in runs[::-1]:
+                _upgrade(run)
+            _remember(folder, runner.code)
+
+
+def check_unedited(folder: RunFolder, code: UserCode, *parts: object) -> None:
+    """A stored genome means what it did only with the body and the brain that it evolved with."""
+    holders = (RunFolder(place) for place in (folder.path, *folder.path.resolve().parents[:2]))  # A study's, perhaps.
+    holder = next((each for each in holders if each.has(FINGERPRINTS) and each.has(EXPERIMENT)), folder)
+    if edited := _edited(holder, code, anywhere_in_file=False).intersection(parts):
+        raise _refusal(edited, holder, code, "give another robot or gait than the one that was scored")
+
+
+def _made_with(folder: RunFolder) -> dict[str, str]:
+    return folder.read_json(FINGERPRINTS) if folder.has(FINGERPRINTS) else {}
+
+
+def _edited(folder: RunFolder, code: UserCode, anywhere_in_file: bool) -> set[str]:
+    made_with = _made_with(folder)
+    return {n for n in made_with.keys() & code if differ(made_with[n], code[n].fingerprint, anywhere_in_file)}
+
+
+def _remember(folder: RunFolder, code: UserCode) -> None:
+    if (now := _made_with(folder) | {label: own.fingerprint for label, own in code.items()}) != _made_with(folder):
+        folder.write_json(FINGERPRINTS, now)
+
+
+def _refusal(edited: set[str], folder: RunFolder, code: UserCode, harm: str) -> InputError:
+    return InputError(
+        f"{', '.join(sorted(edited))} has changed since {folder.path} was made, and would {harm}. Undo the edit, name "
+        f"a new folder, or score what was kept again with: evorobo resume {folder.path}{code.options} --rescore "
+        "(in Python, resume with code=... and rescore=True)"
+    )
+
+
+def _upgrade(run: RunFolder) -> None:
+    if _is_old(run) and not run.is_finished:
+        path = run.path / EXPERIMENT
+        run.write(EXPERIMENT, experiment_text(as_of_today(read_toml(path), path)).encode())
 
 
 def _is_old(folder: RunFolder) -> bool:

@@ -47,7 +47,9 @@ class Arena(NamedTuple):
 
     def vectors(self, what: str, most: int = 10**6) -> Vectors:
         if not isinstance(self.space, Vectors):
-            raise InputError(f"{what} needs genomes that are vectors, and these are graphs; change one of them")
+            raise InputError(
+                f"{what} needs genomes that are vectors, as a VectorGenome and most brains have; these are graphs"
+            )
         if self.space.genes > most:
             raise InputError(f"{what} can take {most:,} genes, but these genomes have {self.space.genes:,}")
         return self.space

@@ -50,6 +50,10 @@ class RobotTask(TaskConfig):
     episode: Episode = Episode()
 
     def with_own_measures(self) -> Self:
+        if not isinstance(self.robot, str):
+            raise InputError('a task\'s own robot is a name or a path; give a Robot as {"kind": Task, "robot": robot}')
+        if callable(self.fitness) or callable(self.descriptor):
+            raise InputError(f"call a task's own fitness and descriptor {SCORE} and {DESCRIBE}")
         return self.completed(
             fitness=SCORE if hasattr(self, SCORE) else None, descriptor=DESCRIBE if hasattr(self, DESCRIBE) else None
         )

@@ -19,13 +19,14 @@ LIVES = SHORT | {"learning": 4, "founders": 4, "pictures": False, "kit": {"max_m
 LIVES |= {"finals": {"finalists": 1, "fresh_episodes": 1, "seconds": 1}}
 MAP = SHORT | {"robot": "quadruped", "batch_size": 20, "confirm": {"random": 1, "best": 1}}
 ONE = {"confirm": 1, "pictures": False, "algorithm": {"kind": "map-elites", "batch_size": 20}}
-BODY, BRAIN, TASK = "stilts.py:Stilts", "waves.py:Waves", "limbo.py:Limbo"
+BODY, CHAIN, BRAIN, TASK = "stilts.py:Stilts", "chain.py:Chain", "waves.py:Waves", "limbo.py:Limbo"
 DESCRIPTOR, ALGORITHM, METHOD, WORM = "posture.py:lean", "truncation.py:Truncation", "spread.py:Spread", "worm.py:Worm"
 DOG = {"kind": "locomotion", "robot": "quadruped"} | SHORT
 # The user's part, the experiment, and the evaluations in a batch.
 CASES = {
     "body by cma-me": (BODY, {"kind": "evolution", "body": BODY, "search": "cma-me"} | LIVES, 64),
     "body of any length": (WORM, {"kind": "evolution", "body": WORM, "batch_size": 4} | LIVES, 16),
+    "body of modules": (CHAIN, {"kind": "evolution", "body": CHAIN, "batch_size": 4} | LIVES, 16),
     "brain on a robot": (BRAIN, {"kind": "repertoire", "brain": {"kind": BRAIN, "hertz": 1.5}} | MAP, 20),
     "brain on bodies": (BRAIN, {"kind": "evolution", "brain": BRAIN, "batch_size": 4} | LIVES, 16),
     "task on a robot": (TASK, {"kind": "search", "task": {"kind": TASK, "bar": 0.1} | SHORT} | ONE, 20),

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from evorobo.recovery.model import Findings, Method, Model
+from evorobo.recovery.method import Findings, Method
+from evorobo.recovery.model import Model
 from evorobo.recovery.trials import Trials
 
 

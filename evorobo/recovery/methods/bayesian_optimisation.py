@@ -3,7 +3,8 @@
 import numpy as np
 from pydantic import Field
 
-from evorobo.recovery.model import Findings, Method, Model
+from evorobo.recovery.method import Findings, Method
+from evorobo.recovery.model import Model
 from evorobo.recovery.trials import Trials, among
 from evorobo.search.gaussian_process import posterior
 

@@ -6,8 +6,9 @@ import numpy as np
 from pydantic import Field
 
 from evorobo.recovery.belief import Belief
+from evorobo.recovery.method import Findings
 from evorobo.recovery.methods.trial_and_error import TrialAndError
-from evorobo.recovery.model import Findings, Model
+from evorobo.recovery.model import Model
 from evorobo.recovery.polishing import polished
 from evorobo.recovery.suspects import Fault, engine_of, single_faults
 from evorobo.recovery.trials import Trials, among

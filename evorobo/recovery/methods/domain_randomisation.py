@@ -4,8 +4,9 @@ import numpy as np
 from pydantic import Field
 
 from evorobo.physics import LaneEngine
+from evorobo.recovery.method import Findings
 from evorobo.recovery.methods.trial_and_error import TrialAndError
-from evorobo.recovery.model import Findings, Model
+from evorobo.recovery.model import Model
 from evorobo.recovery.trials import Trials
 from evorobo.robot.reality import Reality
 from evorobo.search import Genomes, Scores, Task

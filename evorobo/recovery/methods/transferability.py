@@ -5,7 +5,8 @@ from pydantic import Field
 from scipy.spatial.distance import cdist
 
 from evorobo.physics import LaneEngine
-from evorobo.recovery.model import Findings, Method, Model, improve
+from evorobo.recovery.method import Findings, Method
+from evorobo.recovery.model import Model, improve
 from evorobo.recovery.trials import Trials, among
 from evorobo.robot import Array
 from evorobo.search import Pool, Scores

@@ -4,7 +4,8 @@ import numpy as np
 from pydantic import Field
 from scipy.spatial.distance import cdist
 
-from evorobo.recovery.model import Findings, Method, Model
+from evorobo.recovery.method import Findings, Method
+from evorobo.recovery.model import Model
 from evorobo.recovery.trials import Trials
 from evorobo.robot import Array
 from evorobo.search import Elites, Scores

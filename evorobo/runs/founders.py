@@ -1,53 +1,19 @@
-"""A finished evolution as Python objects, and as the start of another."""
+"""The genomes that an evolution starts from, when it is given some."""
 
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from evorobo.brains import Built
-from evorobo.creatures.database import CREATURES, Creature, CreatureDatabase
+from evorobo.creatures.database import CREATURES
 from evorobo.creatures.genome import Genome
 from evorobo.encodings import Kit
 from evorobo.errors import InputError
-from evorobo.robot import Array
-from evorobo.runs.experiment_file import read_stored
-from evorobo.runs.results import METRICS, Result
-from evorobo.store import SUMMARY, RunFolder, Summary
+from evorobo.runs.evolution_result import EvolutionResult
+from evorobo.store import SUMMARY, RunFolder
 from evorobo.user_code import UserCode
 
-CHAMPION, START, FINALS = "champion.json", "start.json", "finals.csv"
+START = "start.json"
 FROM_A_RUN = 16
 BEST_BODIES = "SELECT number, MAX(fitness) AS best FROM creatures GROUP BY body ORDER BY best DESC, number LIMIT ?"
-
-
-class EvolutionResult(Result):
-    @property
-    def creatures(self) -> CreatureDatabase:
-        """Gives any creature by its number, and answers SQL."""
-        return CreatureDatabase(self.folder / CREATURES, self.code)
-
-    @cached_property
-    def champion(self) -> Creature:
-        return self.creatures[self.summary["champion"]]
-
-    @cached_property
-    def kit(self) -> Kit:
-        return Kit.parse(read_stored(self.folder)["kit"])
-
-    @property
-    def metrics(self) -> dict[str, Array]:
-        """Columns with a row for each generation."""
-        return self.table(METRICS)
-
-    @cached_property
-    def confirmed(self) -> dict[int, Summary]:
-        """By a finalist's number, its fitness and its speed in the finals, in the search's own world."""
-        walks = (walk for walk in RunFolder(self.folder).read_table(FINALS) if walk["world"] == 0)
-        return {walk["creature"]: {"fitness": walk["fitness"], "speed_m_s": walk["confirmed_m_s"]} for walk in walks}
-
-    def built(self, creature: int | None = None) -> Built:
-        """The robot, brain and learned genes of the champion, or of another creature."""
-        return (self.champion if creature is None else self.creatures[creature]).learned.built(self.kit, self.code)
 
 
 class Start(NamedTuple):
