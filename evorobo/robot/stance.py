@@ -90,6 +90,13 @@ class _Leg:
         angles = self.solve(far, np.array([0.2, 0.2, 1]), 0.0)
         return float(self.limb.places[0, 2] - self.place(angles)[0][2])
 
+    def lowered(self, floor: float) -> float:
+        """An upright leg that cannot shorten so far needs a lower floor, or it would have to lean."""
+        if self.sprawls:
+            return floor
+        reached = self.place(self.solve(np.r_[self.footing(), floor], np.array([5, 1, 1]), self.room))[0][2]
+        return float(reached) if reached < floor - 0.05 * self.limb.length else floor
+
     def stands_well(self, deepest: float, is_home: bool) -> bool:
         toe = self.place(self.angles)[0]
         depth = self.limb.places[0, 2] - toe[2]
@@ -137,6 +144,7 @@ def standing(robot: Robot, feet: list[int], held: Collection[str], is_home: bool
         for leg, depth in zip(legs, depths, strict=True)
     )
     footings, rest = np.array([leg.footing() for leg in legs]), robot.rest
+    floor = min(leg.lowered(floor) for leg in legs)
     middle_y, half_track = footings[:, 1].mean(), np.ptp(footings[:, 1]) / 2
     height = np.mean([leg.limb.places[0, 2] for leg in legs]) - floor
     can_spread = len(feet) > 2 and all((np.abs(leg.axes[:, 0]) > 0.7).any() for leg in legs)

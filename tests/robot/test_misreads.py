@@ -106,6 +106,11 @@ def test_a_narrow_robot_stands_with_its_feet_apart(tmp_path):
     assert np.abs(y / z).min() > 0.4
 
 
+def test_legs_that_can_hardly_shorten_stay_under_their_hips(tmp_path):
+    robot = read(tmp_path, dog(knee={"more": LIMIT.replace("2.2", "0.4")}))
+    assert toes(robot)[:, :2] == pytest.approx(np.array(HIPS), abs=0.01)
+
+
 def test_a_knee_whose_limits_are_mirrored_wrongly_is_named(tmp_path):
     text = dog(knee={"more": LIMIT.replace('upper="2.2"', 'upper="0"')})
     robot = read(tmp_path, text.replace('lower="-2.2" upper="0"', 'lower="0" upper="2.2"', 1))
