@@ -132,15 +132,17 @@ class Driver(Job, Generic[P]):
             Checkpoint(folder, self.saves_each_batch),
         )
         checkpoint.restore(algorithm)
-        is_stale = bool(checkpoint.metrics and folder.parts().get(STALE))
-        if not checkpoint.metrics and len(history := self.history(folder)) > 1:
+        is_marked, history = bool(folder.parts().get(STALE)), [] if checkpoint.metrics else self.history(folder)
+        is_stale = is_marked and bool(checkpoint.metrics)
+        # Format 1 has no checkpoint. Nor has a run that was killed in its first batch, which starts again.
+        if len(history) > (0 if is_marked else 1):
             checkpoint.metrics, is_stale = history, True
         with runner.executor() as executor:
             with problem.shared(executor) as task:
                 problem.resume(checkpoint.spent)
                 if is_stale:
                     algorithm = self._rescored(problem, algorithm, task, checkpoint, runner.code)
-                if folder.parts().get(STALE):
+                if is_marked:
                     folder.save_partial(STALE, False)
                 if self._count(problem, algorithm, checkpoint):
                     self._search(problem, algorithm, task, checkpoint, runner)

@@ -103,7 +103,7 @@ def test_it_is_challenged_confirmed_resumed_exactly_filmed_exported_and_reported
     assert whole.summary["confirmed_by"] == "bullet"
     assert_films_and_exports(whole.folder, part)
     assert motions(whole.folder, code=part) > 0
-    assert (motions(whole.folder) == 0) == (part in (BODY, BRAIN, WORM))
+    assert (motions(whole.folder) == 0) == (part in (BODY, BRAIN, WORM, CHAIN))
 
 
 def test_all_of_them_together_make_a_study_whose_runs_are_the_same_in_other_processes():
