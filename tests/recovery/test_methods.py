@@ -27,10 +27,10 @@ def lasting(model, seconds):
     return replace(model, task=model.task.model_copy(update={"episode": Episode(seconds=seconds)}))
 
 
-def believed(model, faults, damage, reality):
+def believed(model, faults, damage, reality, count=2):
     robot, rng = SimulatedRobot(model, damage, Reality.parse(reality)), np.random.default_rng(0)
     trials, belief = (
-        Trials(lambda genome: (genome, robot.measure(genome, model.episode, rng)), 2),
+        Trials(lambda genome: (genome, robot.measure(genome, model.episode, rng)), count),
         Belief(model, faults, rng),
     )
     while trials.left:
@@ -46,14 +46,21 @@ def test_two_noisy_trials_name_the_damage(model, damage):
     assert (first["damage"], first["chance"] > 0.5) == (damage, True)
 
 
-def test_a_slope_and_slow_servos_are_identified(model):
-    reality = believed(model, (), (), {"slope_degrees": 8, "speed": 0.5, "angle_noise": 0.005})["believed_reality"]
-    assert (reality["slope_degrees"], 10 * reality["speed"]) == pytest.approx((8, 5), abs=2)
+def identified(reality):
+    """From the shipped fast gaits, which strain the servos, in trials too short for two engines to drift apart."""
+    model = lasting(gaits_in("hexapod").model(), 1)
+    return believed(model, (), (), reality | {"angle_noise": 0.005}, count=3)["believed_reality"]
+
+
+def test_a_slope_and_slow_servos_are_identified():
+    reality = identified({"slope_degrees": 8, "speed": 0.5})
+    assert (reality["slope_degrees"], 10 * reality["speed"]) == pytest.approx((8, 5), rel=0.2)
 
 
 def test_a_heavy_load_is_identified_from_the_fast_gaits_that_it_upsets():
-    model = gaits_in("hexapod").model()
-    assert believed(model, (), (), PRESETS["laden"])["believed_reality"]["payload"] == pytest.approx(0.6, abs=0.35)
+    """A heavier robot moves almost as a weaker one does, so trials can tell only its weight for each unit of torque."""
+    reality = identified({"payload": 1.0})
+    assert (1 + reality["payload"]) / reality["torque"] == pytest.approx(2, rel=0.15)
 
 
 @pytest.mark.parametrize("name", METHODS)
