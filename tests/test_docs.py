@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from builders import SMALL_METHODS, write_manuals_parts
+from manual_checks import CHECKS
 from typer.main import get_command
 
 from evorobo import api
@@ -81,10 +82,10 @@ def test_commands_run(page, small_run, capfd):
 
 @pytest.mark.usefixtures("small_jobs")
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
-def test_python_examples_run(page, capsys):
-    for code in blocks(page, "python"):
-        exec(code, {})
-        assert capsys.readouterr().out
+def test_python_examples_compute_what_they_say(page, capsys):
+    for code, check in zip(blocks(page, "python"), CHECKS[page.name], strict=True):
+        exec(code, variables := {})
+        check(**variables, printed=capsys.readouterr().out)
 
 
 def test_toml_examples_are_valid():
