@@ -23,8 +23,8 @@ def learned(task, inborn, episodes):
 
 
 def test_learning_spends_its_episodes_and_climbs():
-    assert learned(hill := Hill(), 0.5, 500) == pytest.approx(0.8, abs=0.06)
-    assert hill.episodes == 500
+    assert learned(hill := Hill(), 0.5, 1500) == pytest.approx(0.8, abs=0.06)
+    assert hill.episodes == 1500
 
 
 def test_learning_never_loses_the_inherited_genome():

@@ -135,8 +135,8 @@ def test_cma_me_lengthens_a_fixed_length_body_towards_what_the_fitness_wants():
         run.creatures.query(f"SELECT MAX(fitness) AS f FROM creatures {which}")[0]["f"]
         for which in ("WHERE generation = 0", "")
     )
-    assert best > first + 0.01
-    assert min(run.champion.genome.body.genes[1:]) > 0.7
+    assert best > first + 0.03
+    assert min(run.champion.genome.body.genes[1:]) > 0.9
     assert run.built().robot.name == "stilts"
 
 
@@ -170,7 +170,10 @@ def test_a_method_of_recovery_resumes_exactly_and_joins_a_study(small_run):
 
     settings = {"method": METHOD, "trials": 2, "animation": False, "seeds": 2}
     study = evorobo.recover(small_run, "lose:1", **settings, **QUIET)
-    assert evorobo.load(study.folder / "seed-1").summary["engine"] == "bullet"
+    one = evorobo.load(study.folder / "seed-1")
+    assert one.summary["engine"] == "bullet"
+    walked = evorobo.simulate(gait=one.genome[None], damage="lose:1", engine="bullet", workers=1).position[0, :, 0]
+    assert one.summary["after_m_s"] == pytest.approx((walked[-1] - walked[0]) / 5)
     assert_films_and_exports(study.folder / "seed-1", METHOD)
     assert motions(study.folder / "seed-1") == 3 + 2
 

@@ -1,7 +1,7 @@
 import csv
+import itertools
 import json
 import shutil
-from pathlib import Path
 
 import mujoco
 import numpy as np
@@ -14,9 +14,9 @@ from PIL import Image
 import evorobo
 from evorobo import InputError
 from evorobo.physics import BulletEngine, Episode
-from evorobo.robot import damaged, load_robot
+from evorobo.robot import World, damaged, load_robot
 from evorobo.runs.checkpoint import Checkpoint
-from evorobo.tasks.pace import pace
+from evorobo.tasks.pace import forward, forward_pace, pace, speed
 
 QUIET = {"workers": 1, "progress": False}
 TINY = QUIET | {"learning": 8, "batch_size": 4, "founders": 4, "pictures": False, "kit": {"max_modules": 8}}
@@ -141,9 +141,15 @@ def test_a_run_starts_from_earlier_genomes_with_another_kit(tmp_path, evolved):
 
 @pytest.mark.parametrize("terrain", ["rough", "steps", "water"])
 def test_other_worlds(tmp_path, terrain):
-    summary = evorobo.evolve(out=tmp_path, world={"terrain": {"kind": terrain}}, evaluations=64, **TINY).summary
-    assert summary["fitness"] == ("forward" if terrain == "steps" else "speed")
-    assert summary["confirmed_m_s"] > (0 if terrain != "steps" else -0.1)
+    world = World.parse({"terrain": {"kind": terrain}})
+    result = evorobo.evolve(out=tmp_path, world=world, evaluations=64, **TINY)
+    fitness, measure = (forward, forward_pace) if terrain == "steps" else (speed, pace)
+    assert result.summary["fitness"] == fitness.__name__
+    (robot, brain, genes), finals = result.built(), result.table("finals.csv")
+    walk = BulletEngine(robot, world).run(brain, genes[None], Episode(seconds=1))
+    assert [finals["fitness"][0], finals["confirmed_m_s"][0]] == pytest.approx(
+        [*fitness(walk), *measure(walk)], abs=1e-6
+    )
     assert len({row.split(",")[3] for row in (tmp_path / "finals.csv").read_text().splitlines()[1:]}) == 3
 
 
@@ -203,17 +209,35 @@ def test_any_creature_can_be_filmed(tmp_path, evolved):
         evorobo.replay(evolved, creature=10**30)
 
 
+def six_legged():
+    """The genome of a body that walks well, which no short evolution is sure to find."""
+
+    def chain(kind, *rest, **at_the_end):
+        children = {"front": chain(*rest, **at_the_end)} if rest else at_the_end
+        return {"name": f"part{next(numbers)}", "kind": kind, "children": children}
+
+    def legs():
+        return {side: chain("yaw", "pitch", "brick", bottom=chain("brick")) for side in ("left", "right")}
+
+    numbers = itertools.count()
+    spine = {end: chain(*["brick"] * 4, **legs()) for end in ("front", "back")}
+    return {"encoding": "tree", "body": {"children": spine | legs()}, "brain": {"kind": "cpg"}}
+
+
 def test_an_evolved_robot_gets_a_repertoire_and_recovers(tmp_path):
-    evolved = evorobo.load(Path(__file__).parent / "format-1/tree-neural")
+    (tmp_path / "start.json").write_text(json.dumps(six_legged()))
+    life = TINY | {"kit": {"max_modules": 40}, "evaluations": 32, "learning": 32}
+    evolved = evorobo.evolve(start=tmp_path / "start.json", out=tmp_path / "body", **life)
     robot = load_robot(evolved.folder)
-    settings = {"evaluations": 500, "batch_size": 100, "confirm": {"random": 1, "best": 1}, "episode": {"seconds": 2}}
+    settings = {"evaluations": 1000, "batch_size": 100, "confirm": {"random": 1, "best": 1}, "episode": {"seconds": 2}}
     repertoire = evorobo.repertoire(evolved, out=tmp_path / "map", **settings, **QUIET)
     assert (repertoire.genomes.shape[1], repertoire.descriptors.shape[1]) == (3 * len(robot.joints), 6)
     assert damaged(robot, "lose:0").links[robot.tips[0]].lost
-    recovery = evorobo.recover(
-        repertoire, "lose:0", ite={"max_trials": 3}, animation=False, out=tmp_path / "out", **QUIET
-    )
-    assert recovery.summary["before_m_s"] < recovery.summary["intact_m_s"]
+    brief = {"probes": 1, "rescored": 200, "evaluations": 1500, "revisions": 0, "max_trials": 3}
+    recovery = evorobo.recover(repertoire, "lose:0,1", diagnose=brief, animation=False, out=tmp_path / "out", **QUIET)
+    intact, before, after = (recovery.summary[f"{when}_m_s"] for when in ("intact", "before", "after"))
+    assert before < intact
+    assert after > max(0.25, 1.25 * before)
 
 
 def test_a_comparison_runs_each_variant_with_each_seed(tmp_path):

@@ -33,7 +33,7 @@ def test_a_quadrupeds_best_hold_in_worlds_that_the_search_never_met():
     genomes, fitness, _ = result.elites
     found = evorobo.problem(task | {"challenges": worlds}, "cpg").evaluate(genomes[:5]).fitness
     assert (found >= fitness[:5] - 1e-5).all()
-    assert fitness[4] > 0.2
+    assert fitness[4] > 0.3
 
 
 @pytest.mark.parametrize("brain", BRAINS)
