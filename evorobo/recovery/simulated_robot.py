@@ -41,10 +41,11 @@ class SimulatedRobot:
         """From the start, and as it truly is. A brain with senses feels the delay in those."""
         if self.brain.senses:
             late = episode.model_copy(update={"sensor_delay": episode.sensor_delay + self.reality.delay})
-            return Walk(title, self.robot, self.world, self._engine.run(self.brain, genome[None], late, joints=True))
-        self.reset()
-        angles = gait_angles(self.model, self.brain, genome[None], episode.ticks)[0]
-        return Walk(title, self.robot, self.world, self.move(angles))
+            rollout = self._engine.run(self.brain, genome[None], late, joints=True)
+        else:
+            self.reset()
+            rollout = self.move(gait_angles(self.model, self.brain, genome[None], episode.ticks)[0])
+        return Walk(title, self.robot, self.world, rollout, must_stay_up=True)
 
     def measure(self, genome: Genomes, episode: Episode, rng: np.random.Generator) -> Measurement:
         """The angles are off by a constant, by noise at each tick and, in yaw, by a drift."""

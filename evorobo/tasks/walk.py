@@ -10,7 +10,7 @@ from evorobo.physics.reference import settled_reference
 from evorobo.physics.rollout import frame_size
 from evorobo.physics.surface import starting_height
 from evorobo.robot import Array, Robot, World
-from evorobo.tasks.measures import distance
+from evorobo.tasks.measures import distance, tilt
 from evorobo.tasks.pace import pace
 
 
@@ -20,13 +20,15 @@ class Walk(NamedTuple):
     world: World
     rollout: Rollout  # Of one episode, with its joints recorded.
     in_any_direction: bool = False  # Whether progress counts whichever way it goes, or along x.
+    must_stay_up: bool = False  # As in a trial, where scooting on its back earns a robot nothing.
 
     @property
     def speed(self) -> float:
         speeds = (
             pace(self.rollout) if self.in_any_direction else distance(self.rollout).astype(float) / self.rollout.seconds
         )
-        return 0.0 if self.rollout.blown_up[0] else float(speeds[0])
+        most = 0.0 if self.must_stay_up and tilt(self.rollout)[0] > 90 else np.inf
+        return 0.0 if self.rollout.blown_up[0] else min(float(speeds[0]), most)
 
     @property
     def caption(self) -> str:

@@ -2,9 +2,12 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from builders import gaits_in
 
+from evorobo.physics import Episode
 from evorobo.recovery import Measurement, Trials
 from evorobo.recovery.methods.trial_and_error import TrialAndError
+from evorobo.recovery.simulated_robot import SimulatedRobot
 from evorobo.search import Elites
 
 PLACES = np.random.default_rng(0).random((400, 3))
@@ -56,3 +59,12 @@ def test_a_robot_that_turns_over_gets_no_credit():
     trials = Trials(lambda genome: (genome, answers[genome[0]]), 4)
     assert all(trials.walk(genome) for genome in ELITES.genomes[:4])
     assert trials.distances.tolist() == [0.5, 0.0, -0.2, 0.3]
+
+
+@pytest.mark.parametrize(("roll", "speed"), [(1.4, 0.3), (1.8, 0.0)])
+def test_nor_is_scooting_on_its_back_reported_as_its_speed(roll, speed):
+    model = gaits_in("hexapod").model()
+    walk = SimulatedRobot(model).walk("", model.elites.genomes[0], Episode(seconds=0.1))
+    walk.rollout.position[0, -1, 0] = walk.rollout.position[0, 0, 0] + 0.03
+    walk.rollout.orientation[0, -1] = np.sin(roll / 2), 0, 0, np.cos(roll / 2)
+    assert walk.speed == pytest.approx(speed, abs=1e-4)
