@@ -24,11 +24,12 @@ SIMULATORS = {"urdf": "pybullet", "mjcf": "mujoco"}
 def playback_files(format: str, robot: Robot, world: World, brain: Brain, genes: Array, episode: Episode) -> Files:
     """The commands are recorded in the confirming engine. They play open-loop, whatever the brain sensed there."""
     engine = reference_engine()(robot, world)
+    iterations = engine.scene(0).iterations if isinstance(engine, BulletEngine) else MANY_ITERATIONS
     recording = record(engine, brain, genes, episode)
     driven = driven_joints(robot)
     columns, simulator = [robot.joints[j].name for j in driven], SIMULATORS[format]
     setup = {"confirmed": _confirmed(recording, world), "columns": columns} | _setup(robot, flattened(world))
-    setup["pybullet_iterations"] = engine.scene(0).iterations if isinstance(engine, BulletEngine) else MANY_ITERATIONS
+    setup["pybullet_iterations"] = iterations
     return {
         "robot.angles.csv": commands_csv(columns, recording.commands[:, driven]),
         "robot.play.json": json.dumps(setup, indent=1).encode(),

@@ -1,6 +1,7 @@
 """Experiment files, and the `KEY=VALUE` changes that can be made to them."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
@@ -26,10 +27,14 @@ PART_KEYS = "task", "brain", "algorithm", "search", "method"
 Values = dict[str, Any]
 
 
+@cache
+def _versions() -> dict[str, str]:
+    return {name: version(name) for name in PACKAGES if find_spec(name)}
+
+
 def experiment_text(values: Values) -> str:
-    versions = {name: version(name) for name in PACKAGES if find_spec(name)}
     try:
-        return tomli_w.dumps({"format": FORMAT} | values | {"versions": versions})
+        return tomli_w.dumps({"format": FORMAT} | values | {"versions": _versions()})
     except TypeError as error:
         raise InputError(f"{UNSTORABLE}: {error}") from None
 

@@ -28,6 +28,6 @@ def posterior(places: Array, values: Array, asked: Array, length_scale: float, n
     if not len(places):
         return np.zeros(len(asked)), np.ones(len(asked))
     process = regression(places, values, length_scale, noise)
-    pieces = np.array_split(asked.astype(float), 1 + len(places) * len(asked) // MAX_PAIRS)
-    means, deviations = zip(*(process.predict(piece, return_std=True) for piece in pieces), strict=True)
+    pieces = np.array_split(asked, 1 + len(places) * len(asked) // MAX_PAIRS)
+    means, deviations = zip(*(process.predict(piece.astype(float), return_std=True) for piece in pieces), strict=True)
     return np.concatenate(means), np.concatenate(deviations)

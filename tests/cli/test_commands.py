@@ -127,7 +127,7 @@ def test_the_window_needs_a_display(call, small_run, monkeypatch):
         ("export RUN --format urdf --max-load 0.5 --out x", ["max_load", "player"]),
         ("recover nowhere --damage lose:1", ["nowhere", "no such folder"]),
         ("resume .", ["no experiment.toml"]),
-        ("evolve --fitness mine.py", ["'mine.py'", "FILE.py:FUNCTION"]),
+        ("evolve --fitness mine.py", ["'mine.py'", "FILE.py:NAME"]),
         ("run nothing", ["'nothing'", "hexapod-damage"]),
         ("run agreement --set kind=poem", ["'poem'", "repertoire, recovery"]),
         ("simulate hexapod --gait gallop", ["'gallop'", "tripod"]),

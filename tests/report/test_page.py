@@ -20,6 +20,8 @@ from scipy.spatial.transform import Rotation
 
 import evorobo
 from evorobo.brains import PeriodicGait
+from evorobo.brains.cppn import Cppn
+from evorobo.brains.painted_network import INPUTS, OUTPUTS
 from evorobo.physics import Episode, reference_engine
 from evorobo.report.conclusions import damage_in_words
 from evorobo.report.diagrams import family_tree
@@ -156,9 +158,9 @@ def test_a_clicked_gait_plays_and_no_other_ever_plays_for_it(visit, gaits):
 
 def test_a_confirmed_distance_replaces_the_searched_one(visit, gaits):
     stored, tab = gaits_in(STORED / "repertoire"), visit(gaits)
-    real = stored.job.task(reference_engine()(stored.robot, stored.job.world)).evaluate(
-        stored.genomes[:1], np.zeros(1, int)
-    )
+    engine = reference_engine()(stored.robot, stored.task.world)
+    task = stored.task.locomotion(stored.robot, stored.brain, stored.code, engine)
+    real = task.evaluate(stored.genomes[:1], np.zeros(1, int))
     for gait, distance in (35, 0.0069878246), (0, real.fitness[0]):  # The run confirmed one, and the page the other.
         tab.get_by_role("spinbutton").fill(str(gait))
         tab.keyboard.press("Enter")
@@ -299,17 +301,19 @@ def test_a_clicked_creature_plays_and_its_networks_are_drawn(visit, report):
     assert_it_moves(tab.locator(".player"))
     tab.locator(".ancestors .portrait").last.click()
     expect(fact(tab, "Champion")).to_have_text(str(run.champion.number))
-    body, brain = run.champion.learned
-    expect(tab.locator(".graph > path")).to_have_count(len(body.network.connections) + len(brain.network.connections))
+    _, body, brain = run.champion.learned
+    painter = Cppn.of(np.array(brain.shared), INPUTS, OUTPUTS)
+    expect(tab.locator(".graph > path")).to_have_count(len(body.network.connections) + len(painter.connections))
     expect(tab.locator(".matrix td[style]")).to_have_count(10 * run.summary["joints"])
     expect(tab.locator(".tree [aria-pressed=true]")).to_have_count(1)
 
 
 def test_the_gallery_stars_a_champion_that_is_not_the_fittest_of_its_niche(visit, report, tmp_path):
     small = tomllib.loads(TINY_JOBS["evolution"]) | {"bins": 2, "pictures": False}
+    small["finals"]["finalists"] = 6  # So that any creature could be the champion.
     run = evorobo.evolve(out=tmp_path / "run", **{key: small[key] for key in small if key != "kind"}, **QUIET)
     folder, job = finished(run.folder)
-    leader, second = next(rows for rows in job.lineage(folder).niches().values() if len(rows) > 1)[:2]
+    leader, second = next(rows for rows in job.lineage(folder, run.code).read().niches().values() if len(rows) > 1)[:2]
     folder.write_json("summary.json", run.summary | {"champion": second["number"]})
     tab = visit(report(run.folder, motions=1), f"#creature={second['number']}")
     star = tab.locator(".gallery .portrait", has_text="★")
