@@ -1,6 +1,9 @@
 """Small robots with known answers, and a way to drive them."""
 
+import json
 import re
+import subprocess
+import sys
 import time
 import tomllib
 import tracemalloc
@@ -154,3 +157,10 @@ def write_manuals_parts(folder):
     page = (Path(__file__).parents[1] / "docs/extending.md").read_text(encoding="utf-8")
     for text, name in re.findall(r"```py\n(# (\w+\.py)\n.*?)```", page, re.DOTALL):
         (folder / name).write_text(text, encoding="utf-8")
+
+
+def path_of(script):
+    """Plays an exported script in a process of its own, as it takes PyBullet's first client."""
+    code = "import json, runpy, sys; json.dump(runpy.run_path(sys.argv[1])['play'](), open(sys.argv[2], 'w'))"
+    subprocess.run([sys.executable, "-c", code, script, script.with_suffix(".path")], check=True)
+    return np.array(json.loads(script.with_suffix(".path").read_text()))

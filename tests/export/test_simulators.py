@@ -8,6 +8,7 @@ from pathlib import Path
 import mujoco
 import numpy as np
 import pytest
+from builders import path_of
 
 import evorobo
 from evorobo.brains import CONTROL_RATE, Cpg, PeriodicGait
@@ -39,11 +40,7 @@ def played(folder, format, robot, world, brain, genes, episode):
     files = FORMATS[format](robot, world) | playback_files(format, robot, world, brain, genes, episode)
     for name, content in files.items():
         RunFolder(folder).write(name, content)
-    # In a process of its own, as a script takes PyBullet's first client.
-    code = "import json, runpy, sys; json.dump(runpy.run_path(sys.argv[1])['play'](), open(sys.argv[2], 'w'))"
-    script, path = folder / f"robot.{SIMULATORS[format]}.py", folder / "path.json"
-    subprocess.run([sys.executable, "-c", code, script, path], check=True)
-    return np.array(json.loads(path.read_text()))
+    return path_of(folder / f"robot.{SIMULATORS[format]}.py")
 
 
 @pytest.mark.parametrize("step", [0.1, 1.2], ids=["by its gain", "at its top speed"])

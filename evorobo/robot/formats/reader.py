@@ -19,7 +19,7 @@ FROM_SDF = (
 def read_description(path: Path, arguments: Mapping[str, object]) -> Description:
     """`arguments` are those of a xacro template."""
     with path.open("rb") as file:
-        root = parse(file.read(MAX_BYTES + 1))
+        root = parse(file.read(min(path.stat().st_size, MAX_BYTES) + 1))
     is_xacro = ".xacro" in map(str.lower, path.suffixes)
     if (is_xacro or root.tag != "robot") and run_around(path):
         raise InputError("a run keeps its robot as plain URDF, and may name no other kind of file")
