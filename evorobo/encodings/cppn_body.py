@@ -1,5 +1,6 @@
 """A CPPN is asked, at each free attachment point, what grows there."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -18,7 +19,7 @@ SPACE, FIRST_DENSITY, FIRST_HIDDEN = cppn_space(INPUTS, OUTPUTS), 0.6, 3
 
 
 class _Growing(NamedTuple):
-    genes: Array
+    paint: Callable[[Array], Array]
     path: str
     depth: int
     on_hinge: bool
@@ -49,17 +50,15 @@ class CppnBody(ModularGenome):
         return [self.network.diagram("The CPPN that grows the body")]
 
     def core_state(self) -> _Growing:
-        return _Growing(np.array([self.network.genes]), "core", 0, False)
+        return _Growing(SPACE.painter(np.array([self.network.genes])), "core", 0, False)
 
     def sprout(self, state: _Growing, face: Face, place: Array) -> Sprout | None:
         x, y, z = place / 2
         faces = face == "front", face in ("left", "right"), (face == "top") - (face == "bottom")
-        votes = SPACE.paint(state.genes, np.array([[x, abs(y), z, state.depth / 3, *faces, state.on_hinge]], float))[
-            0, 0
-        ]
+        votes = state.paint(np.array([[x, abs(y), z, state.depth / 3, *faces, state.on_hinge]], float))[0, 0]
         if votes.argmax() == len(KINDS):
             return None
         kind, path = KINDS[votes.argmax()], f"{state.path}-{face}"
         return Sprout(
-            kind, f"{kind}{state.depth}.{path}", _Growing(state.genes, path, state.depth + 1, kind != "brick")
+            kind, f"{kind}{state.depth}.{path}", _Growing(state.paint, path, state.depth + 1, kind != "brick")
         )

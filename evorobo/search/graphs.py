@@ -149,13 +149,24 @@ class Graphs:
 
     def paint(self, genomes: Genomes, points: Array) -> Array:
         """As CPPNs: (points, inputs) to (genome, point, output)."""
+        return self.painter(genomes)(points)
+
+    def painter(self, genomes: Genomes) -> Callable[[Array], Array]:
+        """Reads the genomes once, for a body that asks about one face at a time."""
         matrices, activations = self.matrices(genomes), self.parts(genomes)[2]
-        values = np.zeros((len(genomes), self.shape[1], len(points)), genomes.dtype)
-        values[:, 0], values[:, 1 : 1 + self.inputs] = 1, points.T
         kinds, functions = np.where(matrices[:, : -self.outputs].any(axis=2), activations, -1), [*ACTIVATIONS.values()]
-        for node in np.flatnonzero(kinds.max(axis=0) >= 0):
-            for kind in set(kinds[:, node].tolist()) - {-1}:
-                having = kinds[:, node] == kind
-                sums = np.einsum("gs,gsp->gp", matrices[having, node], values[having])
-                values[having, 1 + self.inputs + node] = functions[int(kind)](sums)
-        return np.asarray(np.einsum("gos,gsp->gpo", matrices[:, -self.outputs :], values))
+        steps = [
+            (1 + self.inputs + node, having, matrices[having, node], functions[int(kind)])
+            for node in np.flatnonzero(kinds.max(axis=0) >= 0)
+            for kind in set(kinds[:, node].tolist()) - {-1}
+            for having in [slice(None) if (kinds[:, node] == kind).all() else kinds[:, node] == kind]
+        ]
+
+        def paint(points: Array) -> Array:
+            values = np.zeros((len(genomes), self.shape[1], len(points)), genomes.dtype)
+            values[:, 0], values[:, 1 : 1 + self.inputs] = 1, points.T
+            for row, having, weights, function in steps:
+                values[having, row] = function(np.einsum("gs,gsp->gp", weights, values[having]))
+            return np.asarray(np.einsum("gos,gsp->gpo", matrices[:, -self.outputs :], values))
+
+        return paint

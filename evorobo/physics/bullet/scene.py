@@ -49,7 +49,8 @@ class Scene:
             self.step(self.robot.rest.astype(np.float32))
         self.frame[rollout.ENERGY] = 0
         self.start = self.client.saveState(), self.frame.copy()
-        if ticks and self.iterations == FEW_ITERATIONS and not self._converges():
+        # A body without legs lies on the ground, so nothing gives way, and its many contacts make iterations dear.
+        if ticks and self.robot.legs and self.iterations == FEW_ITERATIONS and not self._converges():
             self._iterate(MANY_ITERATIONS)
             self.settle(ticks)
 
