@@ -5,6 +5,7 @@ import math
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -15,17 +16,17 @@ from scipy.spatial.transform import Rotation
 
 from evorobo.brains import CONTROL_RATE
 from evorobo.errors import InputError
-from evorobo.report.raycast import SOLID, Floor, draw
+from evorobo.report.raycast import SOLID, Floor, picture
 from evorobo.report.style import link_colours
-from evorobo.robot import Array, Box, Cylinder, Mesh, Robot, Shape, Water
-from evorobo.robot.geometry import vector
+from evorobo.robot import Array, Box, Cylinder, Mesh, Robot, Shape, Steps, Water
 from evorobo.tasks.walk import Walk
 
 FRAME_RATE, MAX_SECONDS = 20, 30
-OVERSAMPLING = 2
 GROUND_COLOUR, WATER_COLOUR = (0.96, 0.95, 0.92), (0.66, 0.84, 0.95)
 TO_EYE = np.array([0.6, -1.6, 0.94])  # From the robot, in its sizes: ahead, to its right and above.
 LENS = 0.36  # The tangent of half the horizontal field of view.
+CORNERS, SIDES = np.array(list(product((-1, 1), repeat=3))), np.r_[np.eye(3), -np.eye(3)]
+BEVELS = np.array([way for way in product((-1, 0, 1), repeat=3) if way.count(0) == 1]) / math.sqrt(2)
 
 
 class Film:
@@ -43,7 +44,7 @@ class Film:
         # The camera trails the robot's steady progress, not its every sway.
         trend = np.linspace(middles[0], middles[-1], len(middles))
         self.targets = trend + gaussian_filter1d(middles - trend, FRAME_RATE / 2, axis=0)
-        self.floor = self._floor()
+        self.floor, self.view = self._floor(), self._view()
 
     def __len__(self) -> int:
         return len(self.path)
@@ -51,27 +52,29 @@ class Film:
     def _floor(self) -> Floor:
         low, high = self.path.min(axis=0) - 3 * self.scale, self.path.max(axis=0) + 3 * self.scale
         cell = max(self.scale / 150, float((high - low).max()) / 1500)
-        x, y = np.meshgrid(np.arange(low[0], high[0], cell), np.arange(low[1], high[1], cell))
+        x, y = np.meshgrid(np.arange(low[0], high[0], cell), np.arange(low[1], high[1], cell), sparse=True)
         terrain, square = self.walk.world.terrain, 2.0 ** round(math.log2(self.scale / 3))
         if isinstance(terrain, Water):  # A floor that is not there, for the eye to judge motion by.
-            return Floor(np.full((1, 1), low[2] + 2.7 * self.scale), 0.0, 0.0, cell, square, WATER_COLOUR)
-        return Floor(terrain.height_at(x, y), float(low[0]), float(low[1]), cell, square, GROUND_COLOUR)
+            heights, colour = np.full((1, 1), low[2] + 2.7 * self.scale), WATER_COLOUR
+        else:
+            heights, colour = terrain.height_at(x, y), GROUND_COLOUR
+        riser = terrain.rise if isinstance(terrain, Steps) else math.inf
+        return Floor(heights, float(heights.max()), riser, float(low[0]), float(low[1]), cell, square, colour)
 
     def picture(self, frame: int) -> Image.Image:
-        (width, height), frame = self.size, min(frame, len(self) - 1)
-        pixels = np.empty((height * OVERSAMPLING, width * OVERSAMPLING, 3), np.uint8)
-        eye = vector(self.targets[frame] + self.scale * self.to_eye)
-        draw(self.solids[frame], self.floor, float(self.floor.heights.max()), eye, self._view(), pixels)
-        return Image.fromarray(pixels).reduce(OVERSAMPLING)
+        frame = min(frame, len(self) - 1)
+        eye = self.targets[frame] + self.scale * self.to_eye
+        return picture(self.solids[frame], self.floor, eye, self.view, self.size)
 
     def _view(self) -> Array:
         ahead = -self.to_eye / np.linalg.norm(self.to_eye)
         right = np.cross(ahead, (0, 0, 1)) / np.hypot(*ahead[:2])
-        return np.array([ahead, LENS * right, LENS * self.size[1] / self.size[0] * np.cross(right, ahead)])
+        up = self.size[1] / self.size[0] * np.cross(right, ahead)
+        return np.asarray(self.scale * math.hypot(*self.to_eye) * np.array([ahead, LENS * right, LENS * up]))
 
     def pixels_of(self, points: Array, frame: int) -> Array:
         """Where these points of the world lie in the picture."""
-        seen = (points - self.targets[frame] - self.scale * self.to_eye) @ np.linalg.inv(self._view())
+        seen = (points - self.targets[frame] - self.scale * self.to_eye) @ np.linalg.inv(self.view)
         return np.asarray((1 + seen[:, 1:] / seen[:, :1] * (1, -1)) / 2 * self.size)
 
 
@@ -84,20 +87,29 @@ def _solids(robot: Robot, path: Array, orientations: Array, angles: Array) -> np
     solids, colours = np.zeros((len(path), len(shapes)), SOLID), link_colours(robot)
     for column, (i, shape) in zip(solids.T, shapes, strict=True):
         column["centre"] = positions[:, i] + rotations[:, i] @ shape.pose.xyz
-        column["axes"] = (rotations[:, i] @ shape.pose.rotation).transpose(0, 2, 1)
-        column["radius"], column["is_round"] = _rounding(shape), isinstance(shape, Cylinder)
-        column["core"] = np.subtract(shape.half, _rounding(shape))
-        column["reach"] = np.linalg.norm(column["core"][0]) + _rounding(shape)
-        column["colour"] = colours[i]
-        if isinstance(shape, Mesh):
-            planes = ConvexHull(shape.corners).equations
-            column["faces"], column["planes"][:, : len(planes)] = len(planes), planes
-            column["reach"] += 2 * shape.radius
+        axes = (rotations[:, i] @ shape.pose.rotation).transpose(0, 2, 1)
+        column["axis"], column["colour"], column["thickness"] = axes[:, 2], colours[i], 2 * min(shape.half)
+        column["corners"] = column["centre"][:, None] + CORNERS * shape.half @ axes
+        if not isinstance(shape, Box | Mesh):
+            column["radius"], column["reach"] = shape.radius, shape.half[2] - shape.radius
+        normals, distances = _planes(shape)
+        column["faces"], planes = len(normals), column["planes"][:, : len(normals)]
+        planes[..., :3], planes[..., 3] = normals @ axes, -distances
     return solids
 
 
-def _rounding(shape: Shape) -> float:
-    return 0.12 * min(shape.half) if isinstance(shape, Box | Cylinder) else shape.radius
+def _planes(shape: Shape) -> tuple[Array, Array]:
+    """The normals of its flat faces, and their distances from its centre."""
+    match shape:
+        case Box():  # With bevels, so that boxes which touch show apart.
+            normals, rounding = np.r_[SIDES, BEVELS], 0.12 * min(shape.half)
+            return normals, np.abs(normals) @ np.subtract(shape.half, rounding) + rounding
+        case Mesh():  # Its box comes first, as that turns most rays away soonest.
+            normals = np.r_[SIDES, ConvexHull(shape.corners).equations[:, :3]]
+            return normals, (shape.corners @ normals.T).max(axis=0) + shape.radius
+        case Cylinder():
+            return SIDES[2::3], np.full(2, shape.half[2])
+    return np.empty((0, 3)), np.empty(0)
 
 
 def _frames(walks: Sequence[Walk], workers: int, width: int) -> list[Image.Image]:
@@ -128,7 +140,8 @@ def gif(walks: Sequence[Walk], workers: int, width: int = 320) -> bytes:
     palette = frames[len(frames) // 2].quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1)
     first, *rest = (strip.quantize(palette=palette, dither=Image.Dither.NONE) for strip in frames)
     buffer = io.BytesIO()
-    first.save(buffer, "GIF", save_all=True, append_images=rest, duration=1000 // FRAME_RATE, loop=0)
+    # Pillow's optimising makes unchanged pixels transparent, which is slow and saves nothing once the camera moves.
+    first.save(buffer, "GIF", save_all=True, append_images=rest, duration=1000 // FRAME_RATE, loop=0, optimize=False)
     return buffer.getvalue()
 
 
