@@ -23,10 +23,13 @@ from evorobo.physics import Rollout
 from evorobo.recovery import Model
 from evorobo.registry import BRAINS
 from evorobo.robot import Box, Inertia, Joint, Link, Pose, Robot, Servo
+from evorobo.simd.arguments import blocks, matrix
+from evorobo.simd.targets import ALONE
 from evorobo.tasks.robot_task import RobotTask
 from evorobo.user_code import UserCode
 
 NETWORKS = {name: kind for name, kind in BRAINS.items() if issubclass(kind, NetworkConfig)}
+
 LIMP = Servo(max_torque=0.0, max_speed=1.0)
 
 
@@ -90,7 +93,8 @@ def think(brain, genes, ticks, feel=lambda tick, sensors, targets: None):
     parameters, history = brain.decode(np.array([genes])).T.copy(), []
     for tick in range(ticks):
         feel(tick, sensors, targets)
-        brain.think(tick, brain.wiring, parameters, sensors, memory, targets)
+        arrays = (blocks(each[None]) for each in (parameters, sensors, memory, targets))
+        ALONE.run(brain.think, 1, tick, matrix(brain.wiring), *arrays)
         history.append(targets[:, 0].copy())
     return np.array(history)
 

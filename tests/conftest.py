@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 import evorobo
-from evorobo.physics import ENGINES, BulletEngine
+from evorobo.physics import BulletEngine, LaneEngine
 from evorobo.physics.bullet.client import has_pybullet
 from evorobo.robot import load_robot
 
@@ -13,7 +13,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
-@pytest.fixture(params=ENGINES.values(), ids=ENGINES)
+class Specialised(LaneEngine):
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options | {"kernel": "specialised"})
+
+
+@pytest.fixture(params=[LaneEngine, Specialised, BulletEngine], ids=["lanes", "specialised", "bullet"])
 def engine(request):
     if request.param is BulletEngine and not has_pybullet():
         pytest.skip("PyBullet is not installed")

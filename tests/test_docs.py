@@ -35,7 +35,7 @@ SMALL |= {
     "comparison": {"seeds": 2, "base": {"evaluations": 300, "pictures": False}},
 }
 SHORTER = {"replay": "--seconds 0.1 --width 64 --workers 1", "report": "--motions 1 --workers 1"}
-ONLY_PARSED = {"bench", "--gui", "--manual", "--scheduler"}  # They need minutes, a screen, a person or a cluster.
+ONLY_PARSED = {"bench", "--gui", "--manual", "--scheduler", "gpu"}  # They need minutes, a person or hardware.
 
 
 def blocks(page, language):

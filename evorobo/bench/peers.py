@@ -1,7 +1,9 @@
-"""PyBullet and MuJoCo at their fastest, for the benchmark: bare loops that skip self-collision and record no more
-than a repertoire needs."""
+"""PyBullet, MuJoCo and MJX at their fastest, for the benchmark: bare loops that skip self-collision and record
+no more than a repertoire needs."""
 
 import xml.etree.ElementTree as xml
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -60,3 +62,32 @@ class TunedMujoco:
             self.model, self.data, self.start, np.repeat(angles, self.substeps, axis=0).astype(float)
         )
         return float(states[0, -1, 1])
+
+
+class TunedMjx:
+    """Many episodes are one call into JAX. Only the feet have contact, and with fewer iterations gaits stop walking."""
+
+    ITERATIONS = 4
+
+    def __init__(self, robot: Robot, rate: int) -> None:
+        import jax
+        from mujoco import mjx
+
+        peer, feet = TunedMujoco(robot, rate), [robot.links[link].name for link in robot.tips]
+        model = peer.model
+        model.opt.iterations, model.opt.ls_iterations = self.ITERATIONS, 5
+        model.geom_contype[1:] = [model.body(body).name in feet for body in model.geom_bodyid[1:]]
+        on_device, start = mjx.put_model(model, impl="jax"), mjx.make_data(model, impl="jax")
+
+        def step(state: Any, angles: Any) -> tuple[Any, None]:
+            return mjx.step(on_device, state.replace(ctrl=angles)), None
+
+        def episode(angles: Any) -> Any:
+            return jax.lax.scan(step, start, jax.numpy.repeat(angles, peer.substeps, axis=0))[0].qpos[0]
+
+        self.episodes, self.put = jax.jit(jax.vmap(episode)), jax.device_put
+
+    def player(self, angles: Floats) -> Callable[[], Floats]:
+        """A function that gives the distance of each of these episodes, whose angles are already on the device."""
+        there = self.put(angles)
+        return lambda: np.asarray(self.episodes(there))

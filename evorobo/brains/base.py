@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from numba import types
 from numpy.typing import NDArray
 
 from evorobo.errors import InputError
@@ -21,8 +20,14 @@ CONTROL_RATE = 60  # Ticks a second. A brain thinks once a tick.
 # angular velocity, and the direction to the goal. Then come the feet's touch, the joints' angles and their speeds.
 UP, FORWARD, GYRO, GOAL, TOUCH = 0, 3, 6, 9, 12
 
-Think = Callable[[int, Floats, Floats, Floats, Floats, Floats], None]
-THINK_SIGNATURE = types.void(types.int64, *[types.float32[:, ::1]] * 5)
+Think = Callable[..., None]
+TRACED: set[Think] = set()
+
+
+def traced(think: Think) -> Think:
+    """Marks a built-in `think`, which is written with the numbers of `evorobo.simd`, and so compiles for a GPU too."""
+    TRACED.add(think)
+    return think
 
 
 class Layout(NamedTuple):
@@ -40,14 +45,15 @@ class Layout(NamedTuple):
 
 
 class Brain(Protocol):
-    """Both engines call the same `think(tick, wiring, parameters, sensors, memory, targets)`.
+    """All engines call the same `think(tick, wiring, parameters, sensors, memory, targets)`.
 
-    `wiring` is shared. The other arrays have a column for each robot: the lane engine passes a block of them, PyBullet
-    one. `think` fills `targets` (joints, robots) with angles relative to the standing pose. `memory` and `targets`
-    start at zero, and keep their values between ticks.
+    `wiring` is shared. The other arrays have a column for each robot of a block. `think` fills `targets` (joints,
+    robots) with angles relative to the standing pose. `memory` and `targets` start at zero, and keep their values
+    between ticks.
 
     A brain may also have:
     - `layout`, so that it runs on no robot with another;
+    - `decodes_on_gpu`, if `decode` takes a GPU's arrays too;
     - `space`, if its genomes are no plain vectors;
     - `owners`, the name of each gene's joint or "" for none, by which a child with another body inherits it;
     - `newborn(rng)`, the genes for a body that has no parent;
@@ -56,7 +62,7 @@ class Brain(Protocol):
 
     @property
     def think(self) -> Think:
-        """A Numba function."""
+        """A Numba function. Only the built-in brains' are `traced`."""
 
     @property
     def wiring(self) -> Floats: ...

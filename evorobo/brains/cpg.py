@@ -9,35 +9,43 @@ its amplitude.
 import numpy as np
 from numpy.typing import NDArray
 
-from evorobo.brains.base import GOAL, TOUCH, BrainConfig, Diagram, Floats
+from evorobo.brains.base import GOAL, TOUCH, BrainConfig, Diagram, Floats, traced
 from evorobo.brains.tempo import CLEAR, JointBrain, frequency, reaches, sweeps, turn_per_tick
 from evorobo.robot import Array, Robot
 from evorobo.search import Vectors
-from evorobo.simd import cached_kernel
+from evorobo.simd import Lanes, Matrix, Numbers, Whole, span, when
 
 COUPLING = 0.1  # The share of the way to its parent that an oscillator goes in a tick.
 MAX_OFFSET, MAX_SHIFT = 0.8, 0.1  # Of the joint's reach; and radians a tick, for each radian that the joint lags.
 PARAMETERS = 5  # For each joint: a, b, offset, shift and steering. The turn per tick comes before them all.
 
 
-@cached_kernel
-def _think(tick: int, wiring: Floats, parameters: Floats, sensors: Floats, memory: Floats, targets: Floats) -> None:
-    if tick == 0:
-        memory[::2] = 1.0
-    for n in range(len(wiring), -1, -1):  # Children first, so that each sees its parent as it was.
-        parent = np.uint32(wiring[n - 1, 0] if n else 0)
-        for lane in range(targets.shape[1]):
-            x = memory[2 * n, lane] + COUPLING * (memory[2 * parent, lane] - memory[2 * n, lane])
-            y = memory[2 * n + 1, lane] + COUPLING * (memory[2 * parent + 1, lane] - memory[2 * n + 1, lane])
-            cosine, sine = parameters[0, lane], parameters[1, lane]
-            if n:
-                own, reach = parameters[2 + PARAMETERS * (n - 1) :, lane], wiring[n - 1, 1]
-                sine += own[3] * (targets[n - 1, lane] - sensors[np.uint32(wiring[n - 1, 2]), lane])
-                wave = (own[0] * x + own[1] * y) * (1 + own[4] * sensors[GOAL + 1, lane])
-                targets[n - 1, lane] = reach * min(max(own[2] + wave, -1.0), 1.0)
-            x, y = cosine * x - sine * y, sine * x + cosine * y
-            scale = 1.5 - 0.5 * (x * x + y * y)  # Back to the unit circle.
-            memory[2 * n, lane], memory[2 * n + 1, lane] = scale * x, scale * y
+@traced
+def _think(
+    tick: Whole, wiring: Matrix, parameters: Numbers, sensors: Numbers, memory: Numbers, targets: Numbers
+) -> None:
+    joints = wiring.rows
+    for _ in when(tick < 1):
+        for n in span(joints + 1):
+            memory[2 * n] = 1.0
+    for j in (joints - 1 - n for n in span(joints)):  # Children first, so that each sees its parent as it was.
+        z, parents, own = (
+            memory.part(2 * j + 2),
+            memory.part(2 * wiring.index(j, 0)),
+            parameters.part(2 + PARAMETERS * j),
+        )
+        x, y = (z[axis] + COUPLING * (parents[axis] - z[axis]) for axis in range(2))
+        shift = own[3] * (targets[j] - sensors[wiring.index(j, 2)])
+        wave = (own[0] * x + own[1] * y) * (1.0 + own[4] * sensors[GOAL + 1])
+        targets[j] = wiring[j, 1] * (own[2] + wave).clip(-1.0, 1.0)
+        _turn(z, x, y, parameters[0], parameters[1] + shift)
+    _turn(memory, memory[0], memory[1], parameters[0], parameters[1])
+
+
+def _turn(z: Numbers, x: Lanes, y: Lanes, cosine: Lanes, sine: Lanes) -> None:
+    x, y = cosine * x - sine * y, sine * x + cosine * y
+    scale = 1.5 - 0.5 * (x * x + y * y)  # Back to the unit circle.
+    z[0], z[1] = scale * x, scale * y
 
 
 class Cpg(JointBrain):

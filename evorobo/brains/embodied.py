@@ -6,13 +6,13 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evorobo.brains.base import CONTROL_RATE, FORWARD, GOAL, GYRO, TOUCH, UP, BrainConfig, Floats, Layout
+from evorobo.brains.base import CONTROL_RATE, FORWARD, GOAL, GYRO, TOUCH, UP, BrainConfig, Floats, Layout, traced
 from evorobo.brains.joint_network import RESPONSE
 from evorobo.brains.neurons import Net, fire
 from evorobo.brains.tempo import reaches
 from evorobo.errors import InputError
 from evorobo.robot import Array, Robot
-from evorobo.simd import cached_kernel
+from evorobo.simd import Lanes, Matrix, Numbers, Whole, sincos, span
 
 CLOCK, CLOCK_GAIN = 2, 2.0  # The first inputs. They are loud, as rhythm is what a young network lacks most.
 TORSO_SENSES = {
@@ -41,7 +41,7 @@ class Ports(NamedTuple):
     @staticmethod
     def of(robot: Robot) -> "Ports":
         """A joint lies at its limb's place seen from above, and the lower the farther out it is."""
-        positions = robot.link_poses(robot.rest)[0]
+        positions = robot.standing[0]
         depths = np.array([len(robot.path(i)) for i in range(len(robot.links))])
         places = np.c_[
             positions[:, :2] / (np.abs(positions[:, :2]).max(axis=0) + 1e-9), 1 - 2 * (depths - 1) / depths.max()
@@ -51,27 +51,24 @@ class Ports(NamedTuple):
         return Ports(np.r_[central, feet, places[1:][robot.driven]], places[1:][robot.driven])
 
 
-@cached_kernel
-def _think(tick: int, wiring: Floats, parameters: Floats, sensors: Floats, memory: Floats, targets: Floats) -> None:
+@traced
+def _think(
+    tick: Whole, wiring: Matrix, parameters: Numbers, sensors: Numbers, memory: Numbers, targets: Numbers
+) -> None:
     """After the network's rows of `wiring` come each sense's sensor, gain and zero, then each reach and its joint."""
-    inputs, neurons = int(wiring[0, 0]), int(wiring[0, 1])
-    joints = len(wiring) - 1 - neurons - (inputs - CLOCK)
-    senses, spans = wiring[1 + neurons :], wiring[len(wiring) - joints :]
-    memory[0], memory[1] = (
-        CLOCK_GAIN * np.cos(2 * np.pi * tick / CONTROL_RATE),
-        CLOCK_GAIN * np.sin(2 * np.pi * tick / CONTROL_RATE),
-    )
-    for n in range(inputs - CLOCK):
-        felt, signal, gain, zero = sensors[int(senses[n, 0])], memory[CLOCK + n], senses[n, 1], senses[n, 2]
-        for lane in range(len(signal)):
-            signal[lane] = gain * (felt[lane] - zero)
+    inputs, neurons = wiring.index(0, 0), wiring.index(0, 1)
+    joints = wiring.rows - 1 - neurons - (inputs - CLOCK)
+    sine, cosine = sincos(Lanes.of(tick % CONTROL_RATE) * (2 * np.pi / CONTROL_RATE))
+    memory[0], memory[1] = CLOCK_GAIN * cosine, CLOCK_GAIN * sine
+    for n in span(inputs - CLOCK):
+        row = 1 + neurons + n
+        memory[CLOCK + n] = wiring[row, 1] * (sensors[wiring.index(row, 0)] - wiring[row, 2])
     fire(tick, wiring, parameters, memory)
-    for j in range(joints):
-        output, smooth = memory[inputs + neurons - joints + j], memory[len(memory) - joints + j]
-        target = targets[int(spans[j, 1])]
-        for lane in range(len(target)):
-            smooth[lane] += np.float32(RESPONSE) * (spans[j, 0] * output[lane] - smooth[lane])
-            target[lane] += np.float32(RESPONSE) * (smooth[lane] - target[lane])
+    outputs, smooth = memory.part(inputs + neurons - joints), memory.part(memory.count - joints)
+    for j in span(joints):
+        row = wiring.rows - joints + j
+        smooth[j] += RESPONSE * (wiring[row, 0] * outputs[j] - smooth[j])
+        targets[wiring.index(row, 1)] += RESPONSE * (smooth[j] - targets[wiring.index(row, 1)])
 
 
 class Embodied:

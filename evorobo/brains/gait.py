@@ -7,14 +7,14 @@ lift. A robot without legs has one for each joint.
 import numpy as np
 from numpy.typing import NDArray
 
-from evorobo.brains.base import CONTROL_RATE, BrainConfig, Floats, Layout, check_genes
+from evorobo.brains.base import CONTROL_RATE, BrainConfig, Floats, Layout, check_genes, traced
+from evorobo.brains.gait_space import GENES_PER_SIGNAL, Gaits
 from evorobo.errors import InputError
 from evorobo.robot import Robot
-from evorobo.search import Vectors
-from evorobo.simd import cached_kernel
+from evorobo.simd import Lanes, Matrix, Numbers, Whole, span
+from evorobo.simd.memory import table
 
 SAMPLES = 100
-GENES_PER_SIGNAL = 3
 
 
 def _waves() -> Floats:
@@ -29,21 +29,22 @@ def _waves() -> Floats:
 WAVES = _waves().ravel()
 
 
-@cached_kernel
-def _think(tick: int, wiring: Floats, parameters: Floats, sensors: Floats, memory: Floats, targets: Floats) -> None:
-    waves = WAVES[tick * SAMPLES // CONTROL_RATE % SAMPLES :]
-    targets[:] = 0.0
-    for row in range(len(wiring)):
-        signal, reach, joint = np.uint32(wiring[row, 0]), wiring[row, 2], targets[np.uint32(wiring[row, 1])]
-        amplitude, start = parameters[2 * signal], parameters[2 * signal + 1]
-        for lane in range(len(joint)):
-            joint[lane] += reach * amplitude[lane] * waves[np.uint32(start[lane])]
+@traced
+def _think(
+    tick: Whole, wiring: Matrix, parameters: Numbers, sensors: Numbers, memory: Numbers, targets: Numbers
+) -> None:
+    waves, now = table(WAVES), Lanes.of(tick * SAMPLES // CONTROL_RATE % SAMPLES)
+    targets.fill(0.0)
+    for row in span(wiring.rows):
+        signal, joint, reach = wiring.index(row, 0), wiring.index(row, 1), wiring[row, 2]
+        targets[joint] += reach * parameters[2 * signal] * waves.at(parameters[2 * signal + 1] + now)
 
 
 class PeriodicGait:
     think = staticmethod(_think)
     memory_size = 0
     senses = False
+    decodes_on_gpu = True
 
     def __init__(self, robot: Robot) -> None:
         self.layout = Layout.of(robot)
@@ -55,14 +56,35 @@ class PeriodicGait:
         self.wiring = np.array(rows, np.float32).reshape(-1, 3)
         self.owners = [signal[0][0] if signal else "" for signal in signals for _ in range(GENES_PER_SIGNAL)]
         self.genes = len(self.owners)
-        self.space = Vectors(self.genes, genes_per_limb=GENES_PER_SIGNAL * (2 if robot.legs else 1))
+        self.space = _legged_space(robot) if robot.legs else _legless_space(len(signals))
 
     def decode(self, genomes: NDArray[np.floating]) -> Floats:
         """For each signal, its amplitude and where its wave starts in WAVES."""
         check_genes(genomes, self.genes)
         amplitude, phase, duty = (genomes[:, i::GENES_PER_SIGNAL] for i in range(GENES_PER_SIGNAL))
-        start = np.round(duty * SAMPLES) * 2 * SAMPLES + np.round(phase * SAMPLES)
+        start = np.rint(duty * SAMPLES) * 2 * SAMPLES + np.rint(phase * SAMPLES)
         return np.stack([amplitude, start], axis=2).reshape(len(genomes), -1).astype(np.float32)
+
+
+def _swings_forward(robot: Robot) -> list[bool]:
+    """For each leg, whether a high swing takes its foot forward."""
+    index, found = {joint.name: j for j, joint in enumerate(robot.joints)}, []
+    for leg in robot.legs:
+        speeds = robot.velocities(leg.foot, robot.links[leg.foot].inertia.centre)[0]
+        found.append(bool(sum(reach * speeds[index[name], 0] for name, reach in leg.swing) > 0))
+    return found
+
+
+def _legged_space(robot: Robot) -> Gaits:
+    feet, genes = robot.standing[0][robot.tips], 2 * GENES_PER_SIGNAL
+    twins = np.linalg.norm(feet[:, None] * (1, -1, 1) - feet, axis=2).argmin(axis=1)
+    return Gaits(
+        genes * len(feet), 1.0, genes, tuple(not each for each in _swings_forward(robot)), tuple(twins.tolist())
+    )
+
+
+def _legless_space(joints: int) -> Gaits:
+    return Gaits(GENES_PER_SIGNAL * joints, 1.0, GENES_PER_SIGNAL, (False,) * joints, tuple(range(joints)))
 
 
 class GaitConfig(BrainConfig):
@@ -74,12 +96,9 @@ def tripod(robot: Robot) -> NDArray[np.floating]:
     """A reference gait in which neighbouring legs alternate: a tripod on six legs, a trot on four."""
     if not robot.legs:
         raise InputError(f"robot {robot.name!r} has no legs, so no tripod gait; give a file of genomes")
-    index = {joint.name: j for j, joint in enumerate(robot.joints)}
     genome = []
-    for number, leg in enumerate(robot.legs):
-        speeds = robot.velocities(leg.foot, robot.links[leg.foot].inertia.centre)[0]
-        forward = sum(reach * speeds[index[name], 0] for name, reach in leg.swing)
+    for number, is_forward in enumerate(_swings_forward(robot)):
         # A foot must be down while it moves back.
         lift = (0.25 + number / 2) % 1
-        genome += [1.0, (lift + (0.25 if forward > 0 else 0.75)) % 1, 0.5, 0.25, lift, 0.5]
+        genome += [1.0, (lift + (0.25 if is_forward else 0.75)) % 1, 0.5, 0.25, lift, 0.5]
     return np.array(genome)

@@ -11,6 +11,8 @@ from evorobo.brains.neurons import RESPONSE, RULE, Net
 from evorobo.search.base import Genomes, Indices
 from evorobo.search.graphs import Graphs, Mutations
 
+PAINTED_AT_ONCE = 8  # Genomes. Their values then stay in the processor's cache.
+
 
 class HyperNeat(NetworkConfig, Mutations):
     hidden: int = Field(8, ge=0, le=256)  # On a ring.
@@ -30,10 +32,12 @@ class HyperNeat(NetworkConfig, Mutations):
         ]
         space = Graphs(6, 4, False, self)
         responses = np.cumsum([RESPONSE, *(RULE + len(each) for each in sources[:-1])])
-        return Net(inputs, sources, space, partial(self._painted, space, np.array(rows), responses))
+        return Net(inputs, sources, space, partial(self._painted, space, np.array(rows, np.float32), responses))
 
     def _painted(self, space: Graphs, rows: Floats, responses: Indices, genomes: Genomes) -> Floats:
-        painted = np.tanh(space.paint(genomes, rows[:, :6])[:, np.arange(len(rows)), rows[:, 6].astype(int)])
-        weights = np.sign(painted) * (np.abs(painted) - self.threshold).clip(0) / (1 - self.threshold) * rows[:, 7]
+        places, painters, widest = rows[:, :6], rows[:, 6].astype(int), (rows[:, 7] / (1 - self.threshold))
+        few = np.array_split(genomes.astype(np.float32), -(-len(genomes) // PAINTED_AT_ONCE))
+        painted = np.tanh(np.vstack([space.paint(each, places)[:, np.arange(len(rows)), painters] for each in few]))
+        weights = (painted - painted.clip(-self.threshold, self.threshold)) * widest
         weights[:, responses] = 1
-        return np.asarray(weights, np.float32)
+        return np.asarray(weights)

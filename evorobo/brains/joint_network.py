@@ -7,10 +7,11 @@ inputs each tick, and the joint's target follows the motor neuron in the same wa
 import numpy as np
 from numpy.typing import NDArray
 
-from evorobo.brains.base import TOUCH, UP, BrainConfig, Diagram, Floats
+from evorobo.brains.base import TOUCH, UP, BrainConfig, Diagram, Floats, traced
+from evorobo.brains.neurons import squashed
 from evorobo.brains.tempo import CLEAR, JointBrain, frequency, reaches, sweeps, turn_per_tick
 from evorobo.robot import Array, Robot
-from evorobo.simd import cached_kernel
+from evorobo.simd import Matrix, Numbers, Variable, Whole, either, span, when
 
 RESPONSE = 0.17  # A lag of 0.09 s. Two of them pass 3% of a 10 Hz signal.
 MAX_WEIGHT = 2.5
@@ -20,30 +21,28 @@ FAN_IN = 5
 COSINE, SINE, ONE, NEURONS = 0, 1, 2, 3  # Rows of memory. Each joint's two neurons follow, and then their next values.
 
 
-@cached_kernel
-def _think(tick: int, wiring: Floats, parameters: Floats, sensors: Floats, memory: Floats, targets: Floats) -> None:
+@traced
+def _think(
+    tick: Whole, wiring: Matrix, parameters: Numbers, sensors: Numbers, memory: Numbers, targets: Numbers
+) -> None:
     """A row of `wiring` lists a neuron's sources, then its reach. A source below zero is sensor -1 - source."""
-    neurons, lanes = len(wiring), targets.shape[1]
-    if tick == 0:
+    neurons, sums = memory.part(NEURONS, wiring.rows), memory.part(NEURONS + wiring.rows)
+    for _ in when(tick < 1):
         memory[COSINE] = memory[ONE] = 1.0
-    sums = memory[NEURONS + neurons :]
-    sums[:] = 0.0
-    for n in range(neurons):
+    for n in span(neurons.count):
+        total = Variable(0.0)
         for k in range(FAN_IN):
-            source = int(wiring[n, k])
-            signal, weight = memory[source] if source >= 0 else sensors[-1 - source], parameters[2 + FAN_IN * n + k]
-            for lane in range(lanes):
-                sums[n, lane] += weight[lane] * signal[lane]
-    for n in range(neurons):
-        for lane in range(lanes):
-            total = sums[n, lane]
-            memory[NEURONS + n, lane] += RESPONSE * (total / np.sqrt(1 + total * total) - memory[NEURONS + n, lane])
-    for j in range(len(targets)):
-        for lane in range(lanes):
-            targets[j, lane] += RESPONSE * (wiring[2 * j, FAN_IN] * memory[NEURONS + 2 * j, lane] - targets[j, lane])
-    for lane in range(lanes):
-        x, y, cosine, sine = memory[COSINE, lane], memory[SINE, lane], parameters[0, lane], parameters[1, lane]
-        memory[COSINE, lane], memory[SINE, lane] = cosine * x - sine * y, sine * x + cosine * y
+            source = wiring.index(n, k)
+            for is_sensor in either(source < 0):
+                signal = sensors[-1 - source] if is_sensor else memory[source]
+                total.value += parameters[2 + FAN_IN * n + k] * signal
+        sums[n] = total.value
+    for n in span(neurons.count):
+        neurons[n] += RESPONSE * (squashed(sums[n]) - neurons[n])
+    for j in span(targets.count):
+        targets[j] += RESPONSE * (wiring[2 * j, FAN_IN] * neurons[2 * j] - targets[j])
+    x, y, cosine, sine = memory[COSINE], memory[SINE], parameters[0], parameters[1]
+    memory[COSINE], memory[SINE] = cosine * x - sine * y, sine * x + cosine * y
 
 
 class JointNetwork(JointBrain):

@@ -12,11 +12,11 @@ import numpy as np
 from evorobo.brains.base import Floats
 from evorobo.search.base import Genomes, Indices
 from evorobo.search.space import Space
-from evorobo.simd import WIDTH, cached_kernel, inline
-from evorobo.simd.loops import Stack, on_stacks
+from evorobo.simd import Lanes, Matrix, Numbers, Variable, Whole, either, span, when
 
 BIAS, RESPONSE, RULE = 0, 1, 2  # A neuron's parameters. Its weights follow, after A, B, C and D if it is plastic.
 PLASTIC_LIMIT = 6.0
+SUMS = 4
 
 
 @dataclass(frozen=True)
@@ -45,52 +45,41 @@ class Net:
         return self.inputs + len(self.sources) + self.is_plastic * sum(self.sizes)
 
 
-@on_stacks
-def _respond(own: Stack, parameters: Stack, weights: Stack, signals: Stack) -> None:
-    total = parameters[BIAS] + weights.dot(signals)
-    own[0] += parameters[RESPONSE] * (total / (1.0 + total * total).sqrt() - own[0])
+def squashed(total: Lanes) -> Lanes:
+    return total / (1.0 + total * total).sqrt()
 
 
-@on_stacks
-def _learn(own: Stack, rule: Stack, weights: Stack, signals: Stack) -> None:
+def fire(tick: Whole, wiring: Matrix, parameters: Numbers, memory: Numbers) -> None:
+    """The first numbers in `memory` are the inputs."""
+    inputs, neurons = wiring.index(0, 0), wiring.index(0, 1)
+    for is_plastic in either(wiring.index(0, 2)):
+        current = memory.part(inputs + neurons, parameters.count) if is_plastic else parameters
+        for _ in when(tick < 1) if is_plastic else ():
+            current.fill(parameters)
+        for n in span(neurons):
+            first, last, start = (wiring.index(n + 1, column) for column in range(3))
+            own, signals = parameters.part(start), memory.part(first, last - first)
+            weights = current.part(start + RULE + 4 * is_plastic)
+            for _ in when(own[RESPONSE] > 0.0):  # Most of the neurons that NEAT has room for are unused.
+                total = own[BIAS] + _dot(weights, signals)
+                memory[inputs + n] += own[RESPONSE] * (squashed(total) - memory[inputs + n])
+                if is_plastic:
+                    _learn(memory[inputs + n], own.part(RULE), weights, signals)
+
+
+def _dot(weights: Numbers, signals: Numbers) -> Lanes:
+    """In several sums, as each addition waits for the one before."""
+    sums, rounds = [Variable(0.0) for _ in range(SUMS)], signals.count // SUMS
+    for first in (SUMS * n for n in span(rounds)):
+        for k, total in enumerate(sums):
+            total.value += weights.part(first)[k] * signals.part(first)[k]
+    for rest in span(signals.count, SUMS * rounds):
+        sums[0].value += weights[rest] * signals[rest]
+    return sum((total.value for total in sums), Lanes.of(0.0))
+
+
+def _learn(own: Lanes, rule: Numbers, weights: Numbers, signals: Numbers) -> None:
     """Hebb's rule with four evolved terms, as in Najarro and Risi (2020)."""
-    slope, shift = rule[0] * own[0] + rule[1], rule[2] * own[0] + rule[3]
-    with weights.each_row() as k:
+    slope, shift = rule[0] * own + rule[1], rule[2] * own + rule[3]
+    for k in span(signals.count):
         weights[k] = (weights[k] + slope * signals[k] + shift).clip(-PLASTIC_LIMIT, PLASTIC_LIMIT)
-
-
-@inline
-def _respond_alone(own: Floats, parameters: Floats, weights: Floats, signals: Floats) -> None:
-    total = parameters[BIAS, 0]
-    for k in range(len(weights)):
-        total += weights[k, 0] * signals[k, 0]
-    own[0] += parameters[RESPONSE, 0] * (total / np.sqrt(np.float32(1) + total * total) - own[0])
-
-
-@inline
-def _learn_alone(own: Floats, rule: Floats, weights: Floats, signals: Floats) -> None:
-    slope, shift = rule[0, 0] * own[0] + rule[1, 0], rule[2, 0] * own[0] + rule[3, 0]
-    for k in range(len(weights)):
-        weights[k, 0] = min(max(weights[k, 0] + slope * signals[k, 0] + shift, -PLASTIC_LIMIT), PLASTIC_LIMIT)
-
-
-@cached_kernel
-def fire(tick: int, wiring: Floats, parameters: Floats, memory: Floats) -> None:
-    """The first rows of `memory` hold the inputs. Arrays have one column, or WIDTH."""
-    inputs, neurons, is_plastic, lanes = int(wiring[0, 0]), int(wiring[0, 1]), wiring[0, 2] > 0, memory.shape[1]
-    current = memory[inputs + neurons :] if is_plastic else parameters
-    for row in range(len(parameters) if is_plastic and tick == 0 else 0):
-        for lane in range(lanes):
-            current[row, lane] = parameters[row, lane]
-    for n in range(neurons):
-        first, last, start = int(wiring[n + 1, 0]), int(wiring[n + 1, 1]), int(wiring[n + 1, 2])
-        own, signals = memory[inputs + n], memory[first:last]
-        weights = current[start + RULE + 4 * is_plastic :][: last - first]
-        if lanes == WIDTH:
-            _respond(own, parameters[start:], weights, signals)
-            if is_plastic:
-                _learn(own, parameters[start + RULE :], weights, signals)
-        elif parameters[start + RESPONSE, 0]:  # Most of the neurons that NEAT has room for are unused.
-            _respond_alone(own, parameters[start:], weights, signals)
-            if is_plastic:
-                _learn_alone(own, parameters[start + RULE :], weights, signals)

@@ -22,7 +22,7 @@ class PaintedNetwork:
     def __init__(self, robot: Robot) -> None:
         self.network = network = JointNetwork(robot)
         self.wiring, self.memory_size, self.layout = network.wiring, network.memory_size, network.layout
-        positions, rotations = robot.link_poses(robot.rest)
+        positions, rotations = robot.standing
         to_parents = positions[[link.parent for link in robot.links[1:]]] - positions[1:]
         axes = np.einsum("lij,lj->li", rotations[1:], [joint.axis for joint in robot.joints])
         self.places = np.c_[positions[1:] / UNIT, axes, to_parents / UNIT][robot.driven]

@@ -31,7 +31,7 @@ def reaches(robot: Robot) -> list[float]:
 
 def sweeps(robot: Robot) -> list[bool]:
     """Whether each joint swings a leg round the body, and so into its neighbours if it goes all the way."""
-    _, rotations = robot.link_poses(robot.rest)
+    _, rotations = robot.standing
     in_legs = {link for leg in range(len(robot.legs)) for link in robot.limb_links(leg)}
     return [i in in_legs and abs(rotations[i, 2] @ joint.axis) > SPRAWLING for i, joint in enumerate(robot.joints, 1)]
 

@@ -156,6 +156,7 @@ def solve(
     algorithm: Search = None,
     brain: Brain = None,
     evaluations: Annotated[str | None, Option(metavar="N", help="At most. Default: 1e5.")] = None,
+    engine: Engine = None,
     seed: Seed = None,
     out: Out = None,
     workers: Workers = None,
@@ -165,6 +166,7 @@ def solve(
 ) -> None:
     """Run any algorithm on any task."""
     job = given(None, kind="search", task=task, algorithm=algorithm or "map-elites", brain=brain)
+    changes = [f"task.engine={engine}", *(changes or ())] if engine else changes
     start_job(job, given(changes, evaluations=evaluations, seed=seed), out, workers, scheduler, as_json)
 
 

@@ -46,13 +46,14 @@ def simulate(
     """Play gaits, and report each one's distance and duty."""
     from evorobo.jobs.simulation import Simulation
     from evorobo.parallel.executors import worker_count
+    from evorobo.physics import ENGINES
 
     simulation = Simulation.parse(given(changes, terrain, robot=robot, damage=damage, engine=engine, seed=seed))
     columns = simulation.summary(gait, worker_count(workers))
     rows = [
         {"gait": n} | dict(zip(columns, row, strict=True)) for n, row in enumerate(zip(*columns.values(), strict=True))
     ]
-    show({"engine": simulation.engine} | (columns if as_json else {"episodes": rows}), as_json)
+    show({"engine": ENGINES[simulation.engine].label()} | (columns if as_json else {"episodes": rows}), as_json)
 
 
 @app.command()
@@ -135,7 +136,12 @@ def export(
 @app.command()
 def bench(
     robot: Robot = "hexapod",
-    evaluations: Annotated[str | None, Option(metavar="N", help="The size of the timed search. Default: 1e5.")] = None,
+    engine: Annotated[
+        str | None, Option(metavar="lanes|gpu", help="Time a GPU instead, beside MJX and two cores.")
+    ] = None,
+    evaluations: Annotated[
+        str | None, Option(metavar="N", help="The size of the timed search. Default: 1e5, or 4e7 on a GPU.")
+    ] = None,
     rounds: Annotated[int | None, Option(metavar="N", help="Default: 5.")] = None,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Instead, time the coordinator of this cluster.")
@@ -147,5 +153,5 @@ def bench(
     from evorobo.bench.speed import Bench
     from evorobo.runs.runner import Runner
 
-    settings = given(None, robot=robot, evaluations=evaluations, rounds=rounds, seed=seed)
+    settings = given(None, robot=robot, engine=engine, evaluations=evaluations, rounds=rounds, seed=seed)
     show(Bench.parse(settings).run(Runner(workers=1, shows_progress=True, scheduler=scheduler)), as_json)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +24,7 @@ from evorobo.search import Pool, Scores, generations
 from evorobo.search.loop import combined
 from evorobo.tasks import Locomotion, Measure
 from evorobo.tasks.catalogue import trajectory
+from evorobo.tasks.measures import digested, needs_frames
 from evorobo.tasks.robot_task import RobotTask
 from evorobo.tasks.users_measures import UsersMeasure
 from evorobo.user_code import UserCode, blaming, is_label
@@ -107,11 +107,12 @@ class CreatureEvaluator:
         if not legacies:
             return self.founder(rng)
         shape = legacies[0].body
-        body = before = shape.grown(self.kit)
         is_new = len(legacies) > 1 or rng.random() > (1 - NEW_BODIES) / (1 - NEW_BODIES * CROSSOVER)
-        for attempt in range(TRIES * is_new):  # Many mutations are silent, so they pile up until one shows.
+        if not is_new:
+            return shape, shape.grown(self.kit)
+        for attempt in range(TRIES):  # Many mutations are silent, so they pile up until one shows.
             shape = self._varied(shape, legacies[1].body if legacies[1:] and not attempt else None, rng)
-            if (body := shape.grown(self.kit)).fingerprint != before.fingerprint:
+            if (body := shape.grown(self.kit)).fingerprint != birth.parents[0].body:
                 break
         return shape, body
 
@@ -135,7 +136,7 @@ class CreatureEvaluator:
         behaviours = [self.task.descriptor_of(robot, self.code, name) for name in self.behaviours]
         extras = [self.task.pace, *[trajectory] * (self.extra == "trajectory")]
         task = self.task.locomotion(robot, brain, self.code)
-        task.descriptor, task.extra = partial(_side_by_side, behaviours), partial(_side_by_side, extras)
+        task.descriptor, task.extra = _side_by_side(behaviours), _side_by_side(extras)
         task.joints |= any(isinstance(each, UsersMeasure) for each in behaviours)
         return task
 
@@ -163,5 +164,8 @@ class CreatureEvaluator:
         return Life(creature, extras | {"trajectory": contenders.extra[best, 1:]})
 
 
-def _side_by_side(measures: list[Measure], rollout: Rollout) -> Array:
-    return np.column_stack([np.zeros((len(rollout), 0)), *(measure(rollout) for measure in measures)])
+def _side_by_side(measures: list[Measure]) -> Measure:
+    def together(rollout: Rollout) -> Array:
+        return np.column_stack([np.zeros((len(rollout), 0)), *(measure(rollout) for measure in measures)])
+
+    return together if any(map(needs_frames, measures)) else digested(together)

@@ -1,7 +1,7 @@
 """Evolving bodies, as a problem for any algorithm. To evaluate a row is to let a creature live, and learn."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,12 +13,14 @@ from evorobo.creatures.lineage import Lineage
 from evorobo.creatures.spaces import CreatureRows
 from evorobo.encodings.morphology import TRAITS
 from evorobo.errors import InputError
-from evorobo.parallel.executors import Executor, Processes
+from evorobo.parallel.executors import Executor, Processes, Threads
+from evorobo.physics import ENGINES, GpuEngine
 from evorobo.search import Algorithm, Elites, Genomes, Scores, Spent, Task
 from evorobo.search.base import Indices
 from evorobo.tasks.problem import Problem
 
 EXTRAS = "cost", "trajectory", "body age"
+LIVES_AT_ONCE = 64
 
 
 @dataclass(kw_only=True)
@@ -34,8 +36,12 @@ class CreatureProblem(Problem):
 
     @contextmanager
     def shared(self, executor: Executor) -> Iterator[Task]:
-        self.executor = executor
-        yield _Lives(self)
+        """On a GPU a body's episodes share one warp. Many lives run side by side, each in a stream of its own."""
+        with ExitStack() as stack:
+            if issubclass(engine := ENGINES[self.evaluator.task.engine], GpuEngine):
+                executor = stack.enter_context(closing(Threads(LIVES_AT_ONCE, engine.target.use_own_stream)))
+            self.executor = executor
+            yield _Lives(self)
 
     def read(self) -> None:
         self.lineage.read()

@@ -59,7 +59,7 @@ def stl(robot: Robot, world: World) -> Files:
     """A closed mesh in millimetres for each different part, how many are needed, and where each goes."""
     meshes: Files = {}
     places = []
-    for link, position, rotation in zip(robot.links, *robot.link_poses(robot.rest), strict=True):
+    for link, position, rotation in zip(robot.links, *robot.standing, strict=True):
         for shape in link.shapes:
             name, mesh, axes = _part(shape)
             meshes[name] = mesh

@@ -8,7 +8,7 @@ from evorobo.brains import CONTROL_RATE, Brain, Floats
 from evorobo.errors import InputError
 from evorobo.physics import Engine, Episode, Rollout
 from evorobo.physics.checks import decoded
-from evorobo.physics.control import aim, joint_ranges, landmarks, sense, sensor_count
+from evorobo.physics.minds import Controller
 from evorobo.robot import Array
 from evorobo.store.tables import csv_file
 
@@ -23,18 +23,11 @@ def record(engine: Engine, brain: Brain, genes: Array, episode: Episode) -> Reco
     robot, rollout = engine.robot, engine.run(brain, genes[None], episode, joints=True)
     if rollout.blown_up[0]:
         raise InputError(f"the episode blew up in {engine.title}, so it has no commands to export")
-    sizes = sensor_count(robot), brain.memory_size, len(robot.joints)
-    sensors, memory, targets = (np.zeros((size, 1), np.float32) for size in sizes)
-    parameters = decoded(brain, genes[None], robot, episode.ticks).T.copy()
-    ranges = joint_ranges([robot])[0, ..., None].copy()
-    commands, landmark = np.empty((episode.ticks, *targets.shape), np.float32), landmarks(engine.worlds)[0]
-    for tick, angles in enumerate(commands):
-        if brain.senses:
-            frame = rollout.frames[0, max(tick - episode.delay_ticks, 0)]
-            sense(frame, landmark, episode.sensor_noise, np.uint64(0), tick, sensors[:, 0])
-        brain.think(tick, brain.wiring, parameters, sensors, memory, targets)
-        aim(tick, targets, ranges, angles)
-    return Recording(commands[..., 0], rollout)
+    controller = Controller(brain, robot, decoded(brain, genes[None], robot, episode.ticks), engine.worlds[0], episode)
+    commands = np.empty((episode.ticks, len(robot.joints)), np.float32)
+    for tick in range(episode.ticks):
+        commands[tick] = controller.decide(tick, rollout.frames[:, max(tick - episode.delay_ticks, 0)])
+    return Recording(commands, rollout)
 
 
 def commands_csv(joints: list[str], commands: Array) -> bytes:

@@ -9,6 +9,8 @@ from evorobo.jobs.recovery import RecoveryJob
 from evorobo.jobs.repertoire import RepertoireJob
 from evorobo.jobs.repertoire_input import INNER, RepertoireHolder
 from evorobo.pages.document import Document
+from evorobo.physics import LaneEngine
+from evorobo.physics.engine import EngineName
 from evorobo.robot import damaged, load_robot
 from evorobo.robot.damage import Damage
 from evorobo.runs.confirmation import Confirmation
@@ -29,12 +31,13 @@ RECOVERY = "recovery"
 class DemoJob(RepertoireHolder):
     kind: Literal["demo"] = "demo"
     evaluations: Count = 80_000
-    engine: Literal["lanes", "bullet"] = "lanes"
+    engine: EngineName = "lanes"
     damage: Damage = ("lose:3",)
     motions: int = Field(24, ge=1, le=2000)  # Of the repertoire, in its report.
 
     def _repertoire(self) -> RepertoireJob:
         shared = self.model_dump(include={"seed", "evaluations", "engine"})
+        shared |= {"batch_size": LaneEngine.batch_size} if self.engine == "gpu" else {}  # Its own are for millions.
         return RepertoireJob.parse(shared | {"confirm": Confirmation(random=20, best=10)})
 
     def prepare(self, runner: Runner) -> tuple[Self, Files]:

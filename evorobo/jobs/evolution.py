@@ -19,6 +19,7 @@ from evorobo.encodings import Kit, VectorGenome
 from evorobo.encodings.morphology import TRAITS
 from evorobo.errors import InputError
 from evorobo.physics import ENGINES, Episode
+from evorobo.physics.engine import EngineName
 from evorobo.registry import ALGORITHMS, BODIES, BRAINS
 from evorobo.robot import Steps, World
 from evorobo.robot.files import robot_files
@@ -47,7 +48,7 @@ EVALUATIONS = 350_000
 # Perfectly flat ground lets a narrow body balance where any real one would topple.
 BODY_CHALLENGES = Challenge(rate=180, friction=0.8, bumps=0.005), Challenge(rate=600, friction=1.2)
 # PyBullet is slow, so it gets short lives and small generations, which keep checkpoints close together.
-LEARNING, BATCH_SIZES = {"lanes": 96, "bullet": 16}, {"lanes": 16, "bullet": 2}
+LEARNING, BATCH_SIZES = {"lanes": 96, "gpu": 96, "bullet": 16}, {"lanes": 16, "gpu": 64, "bullet": 2}
 FOR_BODIES = {"fast_parents": 0.7, "emitters": 2, "samples": 8, "depth": 4}  # A life is dear, so batches are small.
 
 
@@ -61,7 +62,7 @@ class EvolutionJob(Driver[CreatureProblem]):
     kind: Literal["evolution"] = "evolution"
     body: str | None = None
     fitness: str | None = None
-    engine: Literal["lanes", "bullet"] = "lanes"
+    engine: EngineName = "lanes"
     learning: Count | None = Field(None, ge=1, le=10**5)  # Episodes for each creature.
     inheritance: Literal["lamarck", "baldwin"] = "lamarck"
     search: Part = Field(default_factory=dict)  # The algorithm.
@@ -113,7 +114,7 @@ class EvolutionJob(Driver[CreatureProblem]):
         task = self.robot_task(code)
         assert task
         has_a_way = isinstance(task.world.terrain, Steps) or task.world.slope_degrees
-        return task.completed(fitness="forward" if has_a_way else "speed", challenges=BODY_CHALLENGES)
+        return task.completed(fitness="forward" if has_a_way else "speed", challenges=BODY_CHALLENGES, kernel="general")
 
     def _search_part(self) -> Values:
         part = {"kind": "map-elites"} | ({"batch_size": self.batch_size} if self.batch_size else {}) | self.search
@@ -203,7 +204,7 @@ class EvolutionJob(Driver[CreatureProblem]):
         parts = {
             "body": self.body,
             "brain": problem.evaluator.brain.kind,
-            "engine": self.engine,
+            "engine": ENGINES[self.engine].label(),
             "fitness": self.fitness,
         }
         return (

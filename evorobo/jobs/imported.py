@@ -7,6 +7,7 @@ import numpy as np
 
 from evorobo.errors import InputError
 from evorobo.jobs.repertoire import RepertoireJob, distance_measures
+from evorobo.physics import ENGINES
 from evorobo.robot.files import read_robot
 from evorobo.runs.runner import Runner
 from evorobo.search import Elites
@@ -43,7 +44,7 @@ class ImportJob(RepertoireJob):
                     distances = np.nan_to_num(challenged(task, genomes, np.zeros(len(genomes), int)).fitness)
             sort_in_place(elites := Elites(genomes, distances, descriptors))
             confirmed = self.publish(problem, elites, folder, runner)
-        made_by = self.engine if self.distances == "simulated" else Path(self.layout).name
+        made_by = ENGINES[self.engine].label() if self.distances == "simulated" else Path(self.layout).name
         return {"robot": problem.body.name, "engine": made_by} | distance_measures(elites.fitness) | confirmed
 
     @property

@@ -8,8 +8,8 @@ import numpy as np
 from pydantic import Field
 
 from evorobo.errors import InputError
-from evorobo.physics import ENGINES, Episode
-from evorobo.physics.engine import Rate
+from evorobo.physics import ENGINES, BulletEngine, Episode, GpuEngine, LaneEngine
+from evorobo.physics.engine import EngineName, Kernel, Rate
 from evorobo.registry import ALGORITHMS
 from evorobo.robot import Array, Flat, Robot, World, load_robot
 from evorobo.robot.files import ROBOT, robot_files
@@ -23,6 +23,7 @@ from evorobo.runs.subject import Subject
 from evorobo.search import Algorithm, Elites, Grid
 from evorobo.search.archive import MAX_CELLS, Cells, Voronoi, best_of_each_cell
 from evorobo.search.config import AlgorithmConfig
+from evorobo.search.loop import MAX_BATCH_GENES
 from evorobo.settings import Count, Part, spelt_out
 from evorobo.store import Files, RunFolder, Summary
 from evorobo.tasks import Challenge, usual_challenges
@@ -34,22 +35,25 @@ from evorobo.user_code import UserCode
 # Legs that sprawl on flat ground stand a coarse first episode, as a gait that is kept has also passed finer ones.
 QUICK_RATE = 120
 SLACK = 0.012  # m/s. Without it, the lowest of three distances understates a gait by about a tenth.
+GPU_EVALUATIONS = 40_000_000  # A million would be only eight of its batches.
 STILL = 0.002  # Of the robot's size.
 # MAP-Elites as it suits gaits. A gain below the margin is within the noise of physics, and not worth challenging.
-FOR_GAITS = {"fast_parents": 0.3, "fresh_parents": 0.4, "margin": 0.04, "first_elites": 50}
+FOR_GAITS = {"fast_parents": 0.3, "fresh_parents": 0.4, "margin": 0.04, "edge_cost": 0.12, "first_elites": 50}
+FOR_PERIODIC_GAITS = {"variation": "limbs", "scouts": 2}
 
 
 class RepertoireJob(Driver[RobotProblem]):
     """A setting of None is chosen to fit the task, the robot or the engine."""
 
     result, input_key, best = RepertoireResult, "robot", "best_m"
-    task_keys = "robot", "fitness", "descriptor", "strict", "engine", "rate", "challenges", "world", "episode"
+    task_keys = "robot", "fitness", "descriptor", "strict", "engine", "kernel", "rate", "challenges", "world", "episode"
     lacks = "finals", "damage_tests"
 
     kind: Literal["repertoire"] = "repertoire"
     robot: str = "hexapod"
     evaluations: Count | None = Field(1_000_000, ge=1, le=10**10)
-    engine: Literal["lanes", "bullet"] = "lanes"
+    engine: EngineName = "lanes"
+    kernel: Kernel | None = None
     rate: Rate | None = None
     batch_size: Count | None = Field(None, ge=1, le=10**6)
     fitness: str | None = None
@@ -78,8 +82,8 @@ class RepertoireJob(Driver[RobotProblem]):
         own = {key: value for key, value in self.search.items() if key not in Cells.model_fields}
         part = {"kind": "map-elites"} | own | ({"batch_size": self.batch_size} if self.batch_size else {})
         if part["kind"] == "map-elites":
-            variation = "mixed" if (self.brain or GAIT) == GAIT and "sigma" not in part else None
-            part = with_defaults(part, **FOR_GAITS, variation=variation, batch_size=ENGINES[self.engine].batch_size)
+            own = FOR_PERIODIC_GAITS if (self.brain or GAIT) == GAIT and not {"sigma", "variation"} & set(part) else {}
+            part = with_defaults(part, **FOR_GAITS, **own, batch_size=ENGINES[self.engine].batch_size)
         return with_defaults(part, **self._cells.model_dump())
 
     def algorithm_config(self, code: UserCode) -> AlgorithmConfig:
@@ -100,7 +104,7 @@ class RepertoireJob(Driver[RobotProblem]):
         if walks and is_all_ways:
             challenges += lame_challenges(robot)  # A robot that finds its way is never set back on its feet.
         is_forgiving = walks and isinstance(task.world.terrain, Flat) and challenges == CHALLENGES
-        is_quick = is_forgiving and task.engine == "lanes" and task.challenges != ()
+        is_quick = is_forgiving and task.engine != "bullet" and task.challenges != ()
         slack = {"slack": round(SLACK * task.episode.seconds, 4)}
         task = task.completed(
             fitness="arc" if is_all_ways else "distance",
@@ -108,17 +112,34 @@ class RepertoireJob(Driver[RobotProblem]):
             rate=QUICK_RATE if is_quick else ENGINES[task.engine].usual_rate,
             challenges=tuple(each if each.damage else each.model_copy(update=slack) for each in challenges),
         )
-        return task.problem_for(robot, self.brain, extra, code)
+        problem = task.problem_for(robot, self.brain, extra, code)
+        if isinstance(engine := problem.task.engines[0], GpuEngine) and not problem.task.needs_frames:
+            problem.arena = problem.arena._replace(gpu=engine.target)
+        return problem
 
     def prepare(self, runner: Runner) -> tuple[Self, Files]:
+        if (
+            self.own_task(runner.code).engine == "gpu"
+            and not self.batch_size
+            and self._search_part().get("batch_size") == GpuEngine.batch_size
+        ):
+            most = MAX_BATCH_GENES // self.problem(None, None, runner.code).arena.space.genes
+            return self.model_copy(update={"batch_size": min(GpuEngine.batch_size, most)}).prepare(runner)
         problem, _ = self.assembled(None, runner.code)
         task, robot, cells = problem.config, problem.body, self.cells(problem.arena.dimensions)
-        standing = ENGINES[task.engine](robot, World(gravity=task.world.gravity))
+        standing = (BulletEngine if task.engine == "bullet" else LaneEngine)(robot, World(gravity=task.world.gravity))
         if task.strict and (fault := why_it_falls(standing)):
             raise InputError(f"robot {robot.name!r} does not stand: {fault}. See it with: evorobo check {task.robot}")
         search = spelt_out(self._search_part(), self.algorithm_config(runner.code))
         search |= {"bins": cells.bins} if isinstance(cells, Grid) else {"cells": cells.size}
-        own = {"robot": ROBOT, "brain": problem.brain, "batch_size": search.pop("batch_size", None), "search": search}
+        own: Values = {
+            "robot": ROBOT,
+            "brain": problem.brain,
+            "batch_size": search.pop("batch_size", None),
+            "search": search,
+        }
+        if task.engine == "gpu" and "evaluations" not in self.model_fields_set:
+            own["evaluations"] = GPU_EVALUATIONS
         return self.model_copy(update=self.spelt_out(task) | own), robot_files(problem.intact)
 
     def measures(self, problem: RobotProblem, algorithm: Algorithm, progress: Summary) -> Summary:
@@ -134,7 +155,10 @@ class RepertoireJob(Driver[RobotProblem]):
         elites = best_of_each_cell(algorithm.elites(), self.cells(problem.arena.dimensions))
         confirmed = self.publish(problem, elites, folder, runner)
         return (
-            {"robot": problem.body.name, "engine": self.engine} | last | distance_measures(elites.fitness) | confirmed
+            {"robot": problem.body.name, "engine": ENGINES[self.engine].label()}
+            | last
+            | distance_measures(elites.fitness)
+            | confirmed
         )
 
     def publish(self, problem: RobotProblem, elites: Elites, folder: RunFolder, runner: Runner) -> Summary:

@@ -1,7 +1,7 @@
 """Plays given gaits, with no search and no run folder."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,8 +12,9 @@ from evorobo.errors import InputError
 from evorobo.parallel.executors import in_processes
 from evorobo.physics import ENGINES, Engine, Episode, Rollout
 from evorobo.physics.checks import as_numbers
+from evorobo.physics.engine import EngineName
+from evorobo.physics.frame import frame_size
 from evorobo.physics.memory import episodes_per_piece, joined
-from evorobo.physics.rollout import frame_size
 from evorobo.robot import Robot, World, damaged, load_robot
 from evorobo.robot.damage import Damage
 from evorobo.runs.stored import in_its_world
@@ -28,7 +29,7 @@ class Simulation(Settings):
     robot: str = "hexapod"
     damage: Damage = ()
     seed: int = 0  # The periodic gait uses no sensor, so nothing here is random.
-    engine: Literal["lanes", "bullet"] = "lanes"
+    engine: EngineName = "lanes"
     world: World = World()
     episode: Episode = Episode()
 

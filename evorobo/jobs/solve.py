@@ -98,6 +98,7 @@ class SolveJob(Driver[PlainProblem]):
         if self.pictures:
             self._draw(problem, algorithm, elites, folder)
         summary: Summary = {key: Path(getattr(self, key)["kind"]).name for key in ("task", "algorithm")}
+        summary |= {"engine": problem.task.engines[0].label()} if isinstance(problem, RobotProblem) else {}
         summary |= {"stopped": self.is_content(algorithm) or "budget"}
         summary |= {key: last[key] for key in ("evaluations", "challenges", "search_seconds")}
         summary |= {"elites": len(elites.fitness)} | rescored

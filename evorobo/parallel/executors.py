@@ -74,6 +74,19 @@ class Processes:
         self.pool = None
 
 
+class Threads:
+    """For work that mostly waits for a GPU."""
+
+    def __init__(self, size: int, initializer: Callable[[], None]) -> None:
+        self.size, self.pool = size, ThreadPoolExecutor(size, initializer=initializer)
+
+    def map(self, function: Callable[..., Any], *arguments: Sequence[Any]) -> Iterator[Any]:
+        return self.pool.map(function, *arguments)
+
+    def close(self) -> None:
+        self.pool.shutdown(cancel_futures=True)
+
+
 def _serve(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
     signals.listen()
@@ -110,7 +123,9 @@ def _evaluate(name: str, pickled: bytes, genomes: Genomes, seeds: Indices, condi
 @contextmanager
 def shared(task: Task, chunking: Chunking, executor: Executor) -> Iterator[Task]:
     """The same task, evaluated by the executor. On this machine that is by threads, if the task allows them."""
-    if isinstance(executor, Processes) and executor.size == 1:
+    if chunking.is_on_gpu:
+        yield task
+    elif isinstance(executor, Processes) and executor.size == 1:
         yield SharedTask(task, chunking, lambda: 1, partial(map, task.evaluate))
     elif isinstance(executor, Processes) and chunking.threadsafe:
         with ThreadPoolExecutor(executor.size) as threads:

@@ -16,10 +16,11 @@ class Chunking(NamedTuple):
     block: int
     chunk: int
     threadsafe: bool
+    is_on_gpu: bool = False  # If so, workers would only wait for each other.
 
     @staticmethod
     def of(engine: type[Engine]) -> "Chunking":
-        return Chunking(engine.block_size, engine.chunk_size, engine.threadsafe)
+        return Chunking(engine.block_size, engine.chunk_size, engine.threadsafe, engine.is_on_gpu)
 
 
 class SharedTask:
@@ -33,7 +34,7 @@ class SharedTask:
 
     def evaluate(self, genomes: Genomes, seeds: Indices, condition: int = 0) -> Scores:
         """In chunks of whole blocks, as many for one worker as for another."""
-        (block, chunk, _), workers = self.chunking, self.workers()
+        (block, chunk, *_), workers = self.chunking, self.workers()
         blocks, rounds = -(-len(genomes) // block), -(-len(genomes) // (chunk * workers))
         edges = np.unique(np.linspace(0, blocks, rounds * workers + 1).astype(int))[1:-1] * block
         chunks = self.spread(np.split(genomes, edges), np.split(seeds, edges), [condition] * (len(edges) + 1))

@@ -1,12 +1,23 @@
-"""Two engines behind one interface: `lanes` for speed, and PyBullet as the reference."""
+"""Engines behind one interface: `lanes` and `gpu` for speed, and PyBullet as the reference."""
 
 from evorobo.physics.bullet.engine import BulletEngine
 from evorobo.physics.engine import Engine, Episode
 from evorobo.physics.lanes.engine import LaneEngine
+from evorobo.physics.lanes.gpu import GpuEngine
 from evorobo.physics.reference import reference_engine
 from evorobo.physics.rollout import Rollout
 from evorobo.physics.simulator import Simulator
 
-ENGINES: dict[str, type[Engine]] = {engine.name: engine for engine in (LaneEngine, BulletEngine)}
+ENGINES: dict[str, type[Engine]] = {engine.name: engine for engine in (LaneEngine, GpuEngine, BulletEngine)}
 
-__all__ = ["ENGINES", "BulletEngine", "Engine", "Episode", "LaneEngine", "Rollout", "Simulator", "reference_engine"]
+__all__ = [
+    "ENGINES",
+    "BulletEngine",
+    "Engine",
+    "Episode",
+    "GpuEngine",
+    "LaneEngine",
+    "Rollout",
+    "Simulator",
+    "reference_engine",
+]

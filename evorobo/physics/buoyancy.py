@@ -44,7 +44,7 @@ def floating_height(robot: Robot, water: Water) -> float:
     """Where buoyancy carries the standing robot. One that is too heavy starts under the surface."""
     placed = [
         ((position + rotation @ shape.pose.xyz)[2], rotation @ shape.pose.rotation, shape.half, shape.volume)
-        for link, position, rotation in zip(robot.links, *robot.link_poses(robot.rest), strict=True)
+        for link, position, rotation in zip(robot.links, *robot.standing, strict=True)
         for shape in (() if link.lost else link.shapes)
     ]
     if not placed:

@@ -5,15 +5,14 @@ from functools import cache
 from typing import Any, cast
 
 import numpy as np
-from numba import njit
-from numba.extending import is_jitted
 from numpy.typing import NDArray
 
 from evorobo.brains import Brain, Floats, Think
-from evorobo.brains.base import BRAIN_ATTRIBUTES, Layout
+from evorobo.brains.base import BRAIN_ATTRIBUTES, TRACED, Layout
 from evorobo.errors import InputError
 from evorobo.physics.control import sensor_count
 from evorobo.robot import Robot
+from evorobo.simd.arrays import is_on_gpu, on_host
 from evorobo.user_code import blaming
 
 
@@ -53,9 +52,9 @@ def as_keys(seeds: object, count: int) -> NDArray[np.uint64]:
     return np.broadcast_to(keys, count).astype(np.uint64)
 
 
-def _as_array(values: object) -> NDArray[Any]:
+def _as_array(values: Any) -> NDArray[Any]:
     try:
-        return np.asarray(values)
+        return values if is_on_gpu(values) else np.asarray(values)
     except ValueError:  # Its rows are ragged.
         return np.array(None)
 
@@ -65,6 +64,10 @@ def check_brain(brain: Brain, robot: Robot) -> None:
         raise InputError(f"{type(brain).__name__} is not a brain, as it lacks {', '.join(missing)}")
     if (layout := getattr(brain, "layout", Layout.of(robot))) != Layout.of(robot):
         raise InputError(f"this brain was made for {layout}, but robot {robot.name!r} has {Layout.of(robot)}")
+    if brain.think in TRACED and not hasattr(brain, "layout"):
+        raise InputError(
+            "a built-in brain's think checks no index, so a brain that uses it must be a subclass of that one"
+        )
     wiring = brain.wiring
     if (
         not isinstance(wiring, np.ndarray)
@@ -73,7 +76,7 @@ def check_brain(brain: Brain, robot: Robot) -> None:
         or not wiring.flags.c_contiguous
     ):
         raise InputError("a brain's wiring must be a contiguous array of float32 with two axes")
-    if not is_jitted(brain.think) or not is_whole(brain.memory_size):
+    if not (brain.think in TRACED or _is_numbas(brain.think)) or not is_whole(brain.memory_size):
         raise InputError("a brain's think must be a Numba function in a staticmethod, and its memory_size a count")
 
 
@@ -83,10 +86,8 @@ def decoded(brain: Brain, genomes: NDArray[Any], robot: Robot, ticks: int) -> Fl
         raise InputError("a gene is NaN or infinite; those of most brains lie between 0 and 1")
     own = f"python:{type(brain).__name__}" * (not hasattr(brain, "layout"))
     with blaming("decode of the brain", own):
-        made = brain.decode(np.asarray(genomes, float))
-    parameters = np.asarray(
-        as_numbers("decoded genomes", made, "genomes, parameters", (len(genomes), None)), np.float32
-    )
+        made = brain.decode((genomes if hasattr(brain, "decodes_on_gpu") else on_host(genomes)).astype(float))
+    parameters = as_numbers("decoded genomes", made, "genomes, parameters", (len(genomes), None)).astype(np.float32)
     if own:
         sizes = sensor_count(robot), brain.memory_size, len(robot.joints)
         arrays = parameters[0, :, None].copy(), *(np.zeros((size, 1), np.float32) for size in sizes)
@@ -103,6 +104,14 @@ def decoded(brain: Brain, genomes: NDArray[Any], robot: Robot, ticks: int) -> Fl
     return parameters
 
 
+def _is_numbas(think: Any) -> bool:
+    from numba.extending import is_jitted
+
+    return bool(is_jitted(think))
+
+
 @cache
 def _bounds_checked(think: Any) -> Callable[..., None]:
+    from numba import njit
+
     return cast(Think, njit(boundscheck=True, error_model="numpy")(think.py_func))

@@ -1,17 +1,24 @@
-"""Between a frame and the servos: sensors for the brain, and the shaping of its targets. Both engines call these."""
+"""Between a frame and the servos, in every engine: the sensors, the brain, and the shaping of its targets."""
 
-import math
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from evorobo.brains import CONTROL_RATE, Floats
 from evorobo.brains.base import FORWARD, GOAL, GYRO, TOUCH, UP
-from evorobo.physics.rollout import FEET, ORIENTATION, POSITION, SPIN
+from evorobo.physics.frame import FEET, ORIENTATION, POSITION, SPIN
 from evorobo.robot import Robot, World
-from evorobo.simd import cached_kernel, inline
+from evorobo.simd import Index, Lanes, Matrix, Numbers, Quaternion, Vec3, Whole, span, when
+from evorobo.simd.arguments import call
+from evorobo.simd.memory import Array
+from evorobo.simd.noise import normal
+from evorobo.simd.rows import read, write
+from evorobo.simd.values import Bits
 
 RAMP_TICKS = 0.25 * CONTROL_RATE
+CHANNELS = 4096  # More than any robot has sensors.
 
 
 def sensor_count(robot: Robot) -> int:
@@ -25,57 +32,70 @@ def landmarks(worlds: Sequence[World]) -> Floats:
 
 def joint_ranges(robots: Sequence[Robot]) -> Floats:
     """The standing, lowest and highest angles, as (robot, 3, joint)."""
-    ranges = [[[getattr(j, key) for j in robot.joints] for key in ("rest", "lower", "upper")] for robot in robots]
-    return np.array(ranges, np.float32)
+    ranges = np.array([[(j.rest, j.lower, j.upper) for j in robot.joints] for robot in robots], np.float32)
+    return ranges.reshape(len(robots), -1, 3).transpose(0, 2, 1).copy()
 
 
-@cached_kernel
-def aim(tick: int, targets: Floats, ranges: Floats, angles: Floats) -> None:
-    """Targets ramp in from the standing pose, so that no gait gains from a first jolt. Arrays end in (joint, robot)."""
-    ramp = np.float32(min(1.0, (tick + 1) / RAMP_TICKS))
-    wanted, aimed, rest, lower, upper = targets.flat, angles.flat, ranges[0].flat, ranges[1].flat, ranges[2].flat
-    for n in range(targets.size):
-        aimed[n] = np.minimum(np.maximum(rest[n] + ramp * wanted[n], lower[n]), upper[n])
+def aim(tick: Lanes, targets: Numbers, ranges: Numbers, angles: Numbers) -> None:
+    """Targets ramp in from the standing pose, so that no gait gains from a first jolt. A NaN stays one."""
+    ramp, joints = ((tick + 1.0) / RAMP_TICKS).min(1.0), angles.count
+    for j in span(joints):
+        angles[j] = ranges[2 * joints + j].min(ranges[joints + j].max(ranges[j] + ramp * targets[j]))
 
 
-@inline
-def _to_torso(frame: Floats, x: float, y: float, z: float, sensors: Floats, start: int) -> None:
-    a, b, c, w = frame[ORIENTATION], frame[ORIENTATION + 1], frame[ORIENTATION + 2], frame[ORIENTATION + 3]
-    u, v, t = 2 * (y * c - z * b), 2 * (z * a - x * c), 2 * (x * b - y * a)
-    sensors[start] = x + w * u + v * c - t * b
-    sensors[start + 1] = y + w * v + t * a - u * c
-    sensors[start + 2] = z + w * t + u * b - v * a
+@dataclass(frozen=True)
+class Senses:
+    landmarks: Numbers
+    noise: Lanes
+    is_noisy: Whole
+    keys: Array[Bits]
+
+    def read(self, tick: Lanes, frame: Numbers, sensors: Numbers) -> None:
+        turn = read(Quaternion, frame, ORIENTATION)
+        to_goal = Vec3(self.landmarks[3] - frame[POSITION], self.landmarks[4] - frame[POSITION + 1])
+        for first, vector in {
+            UP: read(Vec3, self.landmarks, 0),
+            FORWARD: Vec3(Lanes.of(1.0)),
+            GYRO: read(Vec3, frame, SPIN),
+            GOAL: to_goal * (1.0 / to_goal.norm().max(1e-6)),
+        }.items():
+            write(sensors, first, turn.matrix().transposed() @ vector)
+        felt = sensors.part(TOUCH)  # A value for each leg, and two for each joint. A frame has two, and three.
+        felt.fill(frame.part(FEET + 2 * (frame.count - FEET) - 3 * felt.count))
+        for _ in when(self.is_noisy):
+            for n in span(sensors.count):
+                sensors[n] += self.noise * normal(self.keys[0], Bits.of(tick) * CHANNELS ^ n)
 
 
-@inline
-def _mix(bits: np.uint64) -> np.uint64:
-    """SplitMix64's finaliser."""
-    bits += np.uint64(0x9E3779B97F4A7C15)
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return bits ^ (bits >> np.uint64(31))
+@dataclass(frozen=True)
+class Mind:
+    """A brain at work. `think` is its function, or else the address of that function, compiled."""
 
+    think: Any
+    wiring: Matrix
+    decoded: Numbers  # Each episode's parameters.
+    ranges: Numbers
+    senses: Senses
+    is_sensing: Whole
+    delay: Whole  # In ticks.
+    parameters: Numbers
+    sensors: Numbers
+    memory: Numbers
+    targets: Numbers
+    angles: Numbers
 
-@inline
-def _normal(key: np.uint64, tick: int, channel: int) -> float:
-    """A Box-Muller deviate that depends on its arguments alone, not on what was drawn before."""
-    bits = _mix(_mix(key) ^ np.uint64(tick * 4096 + channel))
-    radius, turn = (float(bits >> np.uint64(32)) + 0.5) / 2**32, float(bits & np.uint64(0xFFFFFFFF)) / 2**32
-    return math.sqrt(-2 * math.log(radius)) * math.cos(2 * math.pi * turn)
+    def wake(self) -> None:
+        self.parameters.fill(self.decoded)
+        for numbers in self.sensors, self.memory, self.targets:
+            numbers.fill(0.0)
 
-
-@cached_kernel
-def sense(frame: Floats, landmark: Floats, noise: float, key: np.uint64, tick: int, sensors: Floats) -> None:
-    _to_torso(frame, landmark[0], landmark[1], landmark[2], sensors, UP)
-    _to_torso(frame, 1.0, 0.0, 0.0, sensors, FORWARD)
-    _to_torso(frame, frame[SPIN], frame[SPIN + 1], frame[SPIN + 2], sensors, GYRO)
-    x, y = landmark[3] - frame[POSITION], landmark[4] - frame[POSITION + 1]
-    distance = max(math.sqrt(x * x + y * y), 1e-6)
-    _to_torso(frame, x / distance, y / distance, 0.0, sensors, GOAL)
-    felt = len(sensors) - TOUCH  # A value for each leg, and two for each joint. A frame has two, and three.
-    legs = 2 * (len(frame) - FEET) - 3 * felt
-    for i in range(felt):
-        sensors[TOUCH + i] = frame[FEET + legs + i]
-    if noise:
-        for i in range(len(sensors)):
-            sensors[i] += noise * _normal(key, tick, i)
+    def decide(self, tick: Whole, seen: Numbers) -> None:
+        """Sets the angles."""
+        for _ in when(self.is_sensing):
+            self.senses.read(Lanes.of(tick), seen, self.sensors)
+        arguments = tick, self.wiring, self.parameters, self.sensors, self.memory, self.targets
+        if isinstance(self.think, Index):
+            call(self.think, *arguments)
+        else:
+            self.think(*arguments)
+        aim(Lanes.of(tick), self.targets, self.ranges, self.angles)

@@ -1,4 +1,4 @@
-"""What the engines report. A frame is one robot at one control tick, as a row of numbers."""
+"""What the engines report: a frame for each control tick of each episode."""
 
 from dataclasses import dataclass, replace
 
@@ -7,17 +7,9 @@ from numpy.typing import NDArray
 
 from evorobo.brains import CONTROL_RATE, Floats
 from evorobo.errors import InputError
+from evorobo.physics.digest import Digest
+from evorobo.physics.frame import BLOWN_UP, ENERGY, FEET, LEGS_TOUCH, ORIENTATION, OVERLAP, POSITION, SPIN, TORSO_DOWN
 from evorobo.robot import Robot
-
-# Where each value starts in a frame. From FEET come each leg's stance and then each foot's touch, and after them the
-# joints' angles, speeds and torques, if recorded.
-POSITION, ORIENTATION, SPIN, TORSO_DOWN, LEGS_TOUCH, OVERLAP, ENERGY, BLOWN_UP, FEET = 0, 3, 7, 10, 11, 12, 13, 14, 15
-BLOW_UP_SPEED = 100.0  # rad/s. Clamping the speed instead would give evolution something to exploit.
-STANCE_HEIGHT = 0.01  # Of the robot's size.
-
-
-def frame_size(robot: Robot, joints: bool) -> int:
-    return FEET + 2 * len(robot.legs) + (3 * len(robot.joints) if joints else 0)
 
 
 @dataclass(frozen=True)
@@ -34,6 +26,11 @@ class Rollout:
 
     def __getitem__(self, episodes: slice | NDArray[np.integer]) -> "Rollout":
         return replace(self, frames=self.frames[episodes])
+
+    @property
+    def digest(self) -> Digest:
+        """It reads every frame, each time."""
+        return Digest.of(self.frames, self.legs)
 
     @property
     def seconds(self) -> float:

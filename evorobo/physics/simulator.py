@@ -1,14 +1,20 @@
 """Batched `reset` and `step`, for brains written in plain NumPy."""
 
+from collections import deque
+
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from evorobo.brains import Floats
 from evorobo.physics.checks import as_keys, as_mask, check_type
-from evorobo.physics.control import aim, joint_ranges, landmarks, sense, sensor_count
+from evorobo.physics.control import Senses, aim, joint_ranges, landmarks, sensor_count
+from evorobo.physics.digest import Digest
 from evorobo.physics.engine import Engine, Episode
-from evorobo.physics.rollout import Rollout, frame_size
-from evorobo.simd import cached_kernel
+from evorobo.physics.minds import bound_senses
+from evorobo.physics.rollout import Rollout
+from evorobo.search.base import Indices
+from evorobo.simd import LANES, Numbers
+from evorobo.simd.arguments import blocks, per_episode
 
 
 class Simulator:
@@ -19,12 +25,13 @@ class Simulator:
         check_type("an episode", episode, Episode)
         self.robot, self.episode, self.count = engine.robot, episode, count
         self._stepper = engine.stepper(count)
-        self._ranges = np.resize(joint_ranges(engine.robots), (count, 3, len(self.robot.joints)))[..., None].copy()
-        self._landmarks = np.resize(landmarks(engine.worlds), (count, 5))
+        self._ranges, self._landmarks = joint_ranges(engine.robots), landmarks(engine.worlds)
+        self._lanes_ranges = blocks(LANES.in_lanes(self._ranges.reshape(len(engine.robots), -1)))
         self._keys = np.zeros(count, np.uint64)
-        self._recent = np.empty((episode.delay_ticks + 1, count, frame_size(self.robot, joints=True)), np.float32)
+        self._recent: deque[Floats] = deque(maxlen=episode.delay_ticks + 1)  # Frames, oldest first.
+        self._recent.extend(self._stepper.frames().copy() for _ in range(episode.delay_ticks + 1))
         self.ticks = np.zeros(count, np.int64)  # Since each robot's last reset.
-        self.reset()
+        self._sensors = self._sensed(slice(None))
 
     def reset(self, which: ArrayLike = True, seeds: ArrayLike = 0, pose: ArrayLike | None = None) -> Floats:
         """Puts all robots, or those of a mask, back at rest. `seeds` key their sensor noise. Returns all sensors.
@@ -32,45 +39,55 @@ class Simulator:
         Given a `pose`, as angles like those of `step`, they first move towards it for a moment, which does not count.
         """
         mask, keys = as_mask(which, self.count), as_keys(seeds, self.count)
+        chosen = np.flatnonzero(mask)
         if pose is not None:
-            rest, lower, upper = np.moveaxis(self._ranges[..., 0], 1, 0)
-            pose = np.clip(rest + self._stepper.per_joint("a pose", pose), lower, upper)
-        self._stepper.reset(mask, pose)
-        self.ticks[mask], self._keys[mask] = 0, keys[mask]
-        self._recent[:, mask] = self._stepper.frames()[mask]
-        return self._sensors()
+            pose = self._stepper.per_joint("a pose", pose)
+            rest, lower, upper = np.moveaxis(self._ranges[chosen % len(self._ranges)], 1, 0)
+            pose[chosen] = np.clip(rest + pose[chosen], lower, upper)
+        if len(chosen):
+            self._stepper.reset(mask, pose)
+            self.ticks[chosen], self._keys[chosen], frames = 0, keys[chosen], self._stepper.frames()[chosen]
+            for recent in self._recent:
+                recent[chosen] = frames
+            self._sensors[chosen] = self._sensed(chosen)
+        return self._sensors.copy()
 
     def step(self, targets: ArrayLike) -> Floats:
         """Takes angles (robots, joints), relative to the standing pose. Returns sensors (robots, sensors)."""
-        wanted = self._stepper.per_joint("targets", targets)
-        angles, shape = np.empty_like(wanted), (*wanted.shape, 1)
-        _aim_each(self.ticks, wanted.reshape(shape), self._ranges, angles.reshape(shape))
+        angles = self._stepper.per_joint("targets", targets)
+        LANES.run(_aim, self.count, per_episode(self.ticks.astype(np.float32)), per_episode(angles), self._lanes_ranges)
         self._stepper.step(angles)
         self.ticks += 1
-        self._recent[:-1] = self._recent[1:]
-        self._recent[-1] = self._stepper.frames()
-        return self._sensors()
+        self._recent.append(self._stepper.frames())
+        self._sensors = self._sensed(slice(None))
+        return self._sensors.copy()
 
     @property
     def now(self) -> Rollout:
         """The true state, with no noise or delay, as episodes of one frame."""
-        return Rollout(self._recent[-1, :, None].copy(), len(self.robot.legs))
+        return Rollout(self._recent[-1][:, None].copy(), len(self.robot.legs))
 
-    def _sensors(self) -> Floats:
-        sensors = np.empty((self.count, sensor_count(self.robot)), np.float32)
-        _sense_each(self._recent[0], self._landmarks, self.episode.sensor_noise, self._keys, self.ticks, sensors)
+    @property
+    def digest(self) -> Digest:
+        """That of `now`, without each leg's duty."""
+        return Digest.of(self._recent[-1][:, None], legs=0)
+
+    def _sensed(self, which: slice | Indices) -> Floats:
+        ticks, places = (
+            self.ticks[which].astype(np.float32),
+            self._landmarks[which if self._landmarks[1:].size else slice(1)],
+        )
+        senses = bound_senses(LANES, places, self.episode, self._keys[which])
+        sensors = np.empty((len(ticks), sensor_count(self.robot)), np.float32)
+        LANES.run(
+            _sense, len(ticks), per_episode(ticks), senses, per_episode(self._recent[0][which]), per_episode(sensors)
+        )
         return sensors
 
 
-@cached_kernel
-def _aim_each(ticks: NDArray[np.int64], targets: Floats, ranges: Floats, angles: Floats) -> None:
-    for i in range(len(ticks)):
-        aim(ticks[i], targets[i], ranges[i], angles[i])
+def _aim(tick: Numbers, targets: Numbers, ranges: Numbers) -> None:
+    aim(tick[0], targets, ranges, targets)
 
 
-@cached_kernel
-def _sense_each(
-    frames: Floats, landmarks: Floats, noise: float, keys: NDArray[np.uint64], ticks: NDArray[np.int64], sensors: Floats
-) -> None:
-    for i in range(len(ticks)):
-        sense(frames[i], landmarks[i], noise, keys[i], ticks[i], sensors[i])
+def _sense(tick: Numbers, senses: Senses, frame: Numbers, sensors: Numbers) -> None:
+    senses.read(tick[0], frame, sensors)

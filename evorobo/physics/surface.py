@@ -3,22 +3,18 @@
 import itertools
 import math
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from evorobo.physics.buoyancy import floating_height
-from evorobo.robot import Array, Box, Capsule, Cylinder, Flat, Link, Mesh, Robot, Rough, Shape, Sphere, Water, World
+from evorobo.robot import Array, Box, Capsule, Cylinder, Flat, Mesh, Robot, Rough, Shape, Sphere, Water, World
 
 POINTS_PER_SIZE = 12  # Uneven ground can poke between a shape's corners, so edges get points this far apart.
 
 
-class Point(NamedTuple):
-    """A ball, or a cylinder's rim: a circle about `centre` with the radius and axis of the vector `rim`."""
-
-    centre: Array
-    radius: float
-    rim: Array = np.zeros(3)
+# A point is a row of numbers. It is a ball, or a cylinder's rim: a circle with the radius and axis of a vector.
+CENTRE, RADIUS, RIM = slice(0, 3), 3, slice(4, 7)
 
 
 def spacing(robot: Robot, world: World) -> float:
@@ -30,34 +26,47 @@ def spacing(robot: Robot, world: World) -> float:
     return robot.size / POINTS_PER_SIZE
 
 
-@lru_cache(512)  # Building an engine asks several times for each shape.
-def points(shape: Shape, like: Shape, apart: float) -> list[Point]:
+@lru_cache(4096)  # The same modules come back in body after body.
+def points(shape: Shape, like: Shape, apart: float) -> Array:
     """In the link's frame. `like` sets how many there are, so that variants of one robot get equally many."""
     steps = [np.linspace(-1, 1, max(2, math.ceil(2 * half / apart) + 1)) for half in like.half]
-    place = shape.pose.apply
+
+    def placed(centres: ArrayLike, radius: float = 0.0, rim: ArrayLike = (0, 0, 0)) -> Array:
+        found = shape.pose.apply(centres)
+        return np.hstack([found, np.broadcast_to(np.append(radius, rim), (len(found), 4))])
+
     match shape:
         case Sphere():
-            return [Point(place((0, 0, 0)), shape.radius)]
+            return placed([(0, 0, 0)], shape.radius)
         case Capsule():
-            return [Point(place((0, 0, z * shape.length / 2)), shape.radius) for z in steps[2]]
+            return placed(np.outer(steps[2], (0, 0, shape.length / 2)), shape.radius)
         case Box():
-            surface = [unit for unit in itertools.product(*steps) if max(map(abs, unit)) == 1]
-            return [Point(centre, 0.0) for centre in place(np.multiply(surface, shape.half))]
+            return placed(np.multiply([at for at in itertools.product(*steps) if max(map(abs, at)) == 1], shape.half))
         case Mesh():
             assert isinstance(like, Mesh)
-            return [Point(centre, shape.radius) for centre in place(_along_edges(like, apart) @ shape.corners)]
+            return placed(_along_edges(like, apart) @ shape.corners, shape.radius)
         case Cylinder():
             # A rim's lowest point rolls. The fixed points let the cylinder stand on an end.
-            rims = [place((0, 0, z * shape.length / 2)) for z in steps[2]]
             ends = [(x, y, z) for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1)) for z in (-1, 1)]
-            fixed = place(np.multiply(ends, shape.half) * (0.95, 0.95, 1))
-            axis = shape.pose.rotation[:, 2] * shape.radius
-            return [Point(centre, 0.0, axis) for centre in rims] + [Point(centre, 0.0) for centre in fixed]
+            rims = placed(np.outer(steps[2], (0, 0, shape.length / 2)), rim=shape.pose.rotation[:, 2] * shape.radius)
+            return np.vstack([rims, placed(np.multiply(ends, shape.half) * (0.95, 0.95, 1))])
 
 
-def link_points(link: Link, like: Link, apart: float) -> list[Point]:
-    pairs = zip(link.shapes, like.shapes, strict=True)
-    return [point for shape, model in pairs for point in points(shape, model, apart)]
+@lru_cache(1024)
+def points_of(shapes: tuple[Shape, ...], like: tuple[Shape, ...], apart: float) -> Array:
+    pairs = zip(shapes, like, strict=True)
+    return np.concatenate([np.zeros((0, RIM.stop)), *(points(shape, model, apart) for shape, model in pairs)])
+
+
+@lru_cache(8)
+def undersides(robot: Robot, apart: float) -> list[Array]:
+    """For each link of the standing robot, where each of its points comes lowest, from the torso."""
+    found = []
+    for link, position, rotation in zip(robot.links, *robot.standing, strict=True):
+        owned = points_of(link.shapes, link.shapes, apart)
+        found.append(position + owned[:, CENTRE] @ rotation.T)
+        found[-1][:, 2] -= owned[:, RADIUS] + np.hypot(*rotation[:2] @ owned[:, RIM].T)
+    return found
 
 
 def _along_edges(mesh: Mesh, apart: float) -> Array:
@@ -74,11 +83,7 @@ def starting_height(robot: Robot, world: World) -> float:
     """The torso's height when the robot, in its standing pose, just touches the ground, or floats."""
     if isinstance(world.terrain, Water):
         return floating_height(robot, world.terrain)
-    lowest, apart = [], spacing(robot, world)
-    for link, position, rotation in zip(robot.links, *robot.link_poses(robot.rest), strict=True):
-        for shape in () if link.lost else link.shapes:
-            for centre, radius, rim in points(shape, shape, apart):
-                lowest.append(position + rotation @ centre - (0, 0, radius + math.hypot(*(rotation @ rim)[:2])))
-    x, y, z = np.reshape(lowest, (-1, 3)).T
-    touching = float(max(world.terrain.height_at(x, y) - z, default=0.0))
+    lowest = undersides(robot, spacing(robot, world))
+    x, y, z = np.vstack([each for each, link in zip(lowest, robot.links, strict=True) if not link.lost]).T
+    touching = float((world.terrain.height_at(x, y) - z).max()) if len(z) else 0.0
     return max(touching, robot.height) if robot.height else touching

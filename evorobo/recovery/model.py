@@ -18,7 +18,7 @@ from evorobo.search.algorithms.map_elites import MapElitesConfig
 from evorobo.search.cma import MAX_GENES
 from evorobo.search.loop import offer
 from evorobo.tasks import Challenge, Locomotion, distance
-from evorobo.tasks.measures import lurched
+from evorobo.tasks.measures import digested, lurched
 from evorobo.tasks.robot_task import RobotTask
 from evorobo.tasks.users_measures import UsersMeasure
 from evorobo.user_code import UserCode
@@ -87,6 +87,7 @@ class Model:
         return search.elites()
 
 
+@digested
 def _upright_distance(rollout: Rollout) -> Array:
     return np.where(lurched(rollout), np.nan, distance(rollout))
 

@@ -8,7 +8,7 @@ from matplotlib.colors import to_hex
 from scipy.spatial.transform import Rotation
 
 from evorobo.brains import CONTROL_RATE
-from evorobo.physics.rollout import BLOWN_UP
+from evorobo.physics.frame import BLOWN_UP
 from evorobo.report.animation import MAX_SECONDS
 from evorobo.report.style import link_colours
 from evorobo.robot import Array, Mesh, Pose, Robot, Rough, Shape, World

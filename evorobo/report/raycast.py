@@ -13,7 +13,7 @@ from PIL import Image
 from evorobo.robot import Array
 from evorobo.robot.formats.meshes import MAX_CORNERS
 from evorobo.robot.geometry import Vector, vector
-from evorobo.simd import cached_kernel, inline
+from evorobo.simd.scalar import cached_kernel, inline
 
 SUN = (0.26, -0.43, 0.865)
 ACROSS_SUN = np.linalg.svd([SUN])[2][1:]

@@ -31,7 +31,7 @@ class Limb:
 
 
 def limbs(robot: Robot, tips: list[int]) -> list[Limb]:
-    positions, rotations = robot.link_poses(robot.rest)
+    positions, rotations = robot.standing
     found = []
     for tip in tips:
         shared = {i for other in tips if other != tip for i in robot.path(other)}
@@ -62,7 +62,7 @@ def side_branches(robot: Robot) -> list[int]:
     Where two branches are alike they are a pair of limbs, and their parent is part of the trunk.
     """
     solid = [i for i, link in enumerate(robot.links) if i and link.shapes]
-    positions, spare = robot.link_poses(robot.rest)[0], []
+    positions, spare = robot.standing[0], []
     whole = {tip: limbs(robot, [tip])[0] for tip in solid}
     for fork in range(1, len(robot.links)):
         longest: dict[int, Limb] = {}
@@ -110,7 +110,7 @@ def find_feet(robot: Robot) -> list[int]:
 
 def hinge_axes(robot: Robot, limb: Limb) -> Array:
     """In the torso's frame. A slider's is zero."""
-    rotations = robot.link_poses(robot.rest)[1]
+    rotations = robot.standing[1]
     return np.array([rotations[i] @ robot.joints[i - 1].axis * (not robot.joints[i - 1].slides) for i in limb.links])
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -104,6 +104,7 @@ class Inertia:
         return Inertia(mass, vector(centre), tuple(map(vector, (tensor + tensor.T) / 2)))
 
     @staticmethod
+    @lru_cache(4096)  # The same modules come back in body after body.
     def of_box(shape: Shape, mass: float) -> Inertia:
         """As if the mass filled the shape's bounding box."""
         squares = np.square(shape.half)
@@ -184,6 +185,10 @@ class Robot:
             if link.joint is None or link.parent not in self.path(i - 1):
                 raise InputError(f"link {link.name!r} needs a joint, and must follow its parent depth first")
 
+    def __hash__(self) -> int:
+        """Caches ask often, and few robots have the same masses."""
+        return hash((self.name, *[link.inertia.mass for link in self.links]))
+
     @cached_property
     def joints(self) -> tuple[Joint, ...]:
         return tuple(link.joint for link in self.links if link.joint)
@@ -220,9 +225,14 @@ class Robot:
         return np.array([joint.rest for joint in self.joints])
 
     @cached_property
+    def standing(self) -> tuple[Array, Array]:
+        """The `link_poses` at rest."""
+        return self.link_poses(self.rest)
+
+    @cached_property
     def size(self) -> float:
         """The diagonal of the box around the standing robot's joints and shapes."""
-        positions, rotations = self.link_poses(self.rest)
+        positions, rotations = self.standing
         points = list(positions)
         for link, position, rotation in zip(self.links, positions, rotations, strict=True):
             for shape in link.shapes:
@@ -263,7 +273,7 @@ class Robot:
 
     def velocities(self, link: int, point: ArrayLike) -> tuple[Array, Array]:
         """How a link's point moves and turns, standing, for a unit speed of each driven joint. Each is (joints, 3)."""
-        positions, rotations = self.link_poses(self.rest)
+        positions, rotations = self.standing
         place, found = positions[link] + rotations[link] @ np.asarray(point), np.zeros((2, len(self.joints), 3))
         for i in self.path(link)[1:]:
             axis = rotations[i] @ self.joints[i - 1].axis

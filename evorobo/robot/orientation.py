@@ -126,6 +126,6 @@ def _longer(legs: list[Limb], level: list[str]) -> str:
 def _toes_ahead(robot: Robot, legs: list[Limb], forward: Array) -> float:
     """How far the middle of a flat sole is ahead of its ankle, as a share of the leg's length."""
     foot = legs[0].links[-1]
-    points = outline(robot.links[foot].shapes)[0] @ robot.link_poses(robot.rest)[1][foot].T @ forward
+    points = outline(robot.links[foot].shapes)[0] @ robot.standing[1][foot].T @ forward
     has_sole = len(legs[0].links) > 3 and points.min() < 0 < points.max()
     return float(points.min() + points.max()) / 2 / legs[0].length if has_sole else 0.0

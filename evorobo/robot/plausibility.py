@@ -109,7 +109,7 @@ def with_doubts_told(robot: Robot) -> Robot:
         )
     if len(robot.joints) < 4:
         return robot
-    span = float(np.linalg.norm(np.ptp(robot.link_poses(robot.rest)[0][1:], axis=0)))
+    span = float(np.linalg.norm(np.ptp(robot.standing[0][1:], axis=0)))
     apart, outside = [], {}
     for i, link in enumerate(robot.links):
         joints = [(0.0, 0.0, 0.0)] * bool(i) + [c.joint.origin.xyz for c in robot.links if c.joint and c.parent == i]

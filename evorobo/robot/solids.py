@@ -28,8 +28,8 @@ def solid(shape: Shape) -> Solid:
 
 
 def links_within(robot: Robot, share: float) -> set[tuple[int, int]]:
-    """The pairs that are nearer than this share of the robot's size."""
-    positions, rotations = robot.link_poses(robot.rest)
+    """The pairs of different links that are nearer than this share of the robot's size."""
+    positions, rotations = robot.standing
     owners, placed = [], []
     for i, link in enumerate(robot.links):
         for shape in link.shapes:
@@ -40,7 +40,11 @@ def links_within(robot: Robot, share: float) -> set[tuple[int, int]]:
             )
     if not placed:
         return set()
-    gaps = _gaps(*map(np.array, zip(*placed, strict=True)))
+    centres, axes, cores, rims, radii = solids = [np.array(each) for each in zip(*placed, strict=True)]
+    halves = (np.abs(axes) @ cores[..., None])[..., 0] + (rims + radii)[:, None]  # Of boxes around them.
+    boxes_apart = (np.abs(centres - centres[:, None]) - halves - halves[:, None]).max(axis=2)
+    may_be_near = (boxes_apart < share * robot.size) & np.not_equal.outer(owners, owners)
+    gaps = np.where(may_be_near, _gaps(*solids), np.inf) if may_be_near.any() else np.zeros((0, 0))
     return {(owners[a], owners[b]) for a, b in np.argwhere(gaps < share * robot.size)}
 
 

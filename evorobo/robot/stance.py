@@ -30,7 +30,7 @@ class _Leg:
         ).T
         self.units = np.array([limb.length / 2 if joint.slides else 1.0 for joint in joints])  # Worth about a radian.
         self.room = np.minimum(ROOM * self.units, (self.upper - self.lower) / 4)
-        self.axes, rotation = hinge_axes(robot, limb), robot.link_poses(robot.rest)[1][self.foot]
+        self.axes, rotation = hinge_axes(robot, limb), robot.standing[1][self.foot]
         self.points, self.radii = outline(robot.links[self.foot].shapes)
         # A biped with ankles can only stand on soles, so they keep the attitude that they have.
         sole_length, _, sole_height = np.ptp(self.points @ rotation.T, axis=0)

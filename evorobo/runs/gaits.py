@@ -58,7 +58,8 @@ class Gaits(RepertoireResult):
         model = Model(self.robot, self.brain, self.elites, self.task, self.code, workers)
         if self.task.fitness in ("distance", "arc"):
             return model
-        forward = self.task.model_copy(update={"fitness": "distance", "descriptor": "orientation"})
+        engine = "lanes" if self.task.engine == "gpu" else self.task.engine
+        forward = self.task.model_copy(update={"fitness": "distance", "descriptor": "orientation", "engine": engine})
         task = forward.locomotion(self.robot, self.brain, self.code)
         distances = np.nan_to_num(challenged(task, self.genomes, np.arange(len(self.genomes))).fitness)
         order = np.argsort(-distances, kind="stable")

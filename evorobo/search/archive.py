@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from types import ModuleType
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +11,9 @@ from pydantic import Field
 from scipy.spatial import KDTree
 
 from evorobo.errors import InputError
-from evorobo.search.base import Elites, Genomes, Indices, Saved, Scores, State
+from evorobo.search.base import Array, Elites, Genomes, Indices, Saved, Scores, State
 from evorobo.settings import Count, Settings
+from evorobo.simd.arrays import beside, on_host
 
 USUAL_CELLS, USUAL_BINS, MAX_CELLS = 5**6, 21, 1_000_000
 MAX_GENES_HELD = 500_000_000
@@ -41,10 +44,16 @@ class Grid:
         return int(self.bins**self.dimensions)
 
     def coordinates(self, descriptors: NDArray[np.floating]) -> Indices:
-        return np.asarray(np.floor(np.clip(descriptors, 0, 1) * (self.bins - 1) + 0.5), np.intp)
+        return cast(Indices, (descriptors.clip(0, 1) * (self.bins - 1) + 0.5).astype(np.intp))
 
     def cells(self, descriptors: NDArray[np.floating]) -> Indices:
-        return np.asarray(np.ravel_multi_index(tuple(self.coordinates(descriptors).T), (self.bins,) * self.dimensions))
+        cells: Indices = np.ravel_multi_index(tuple(self.coordinates(descriptors).T), (self.bins,) * self.dimensions)
+        return cells
+
+    def edginess(self, descriptors: NDArray[np.floating]) -> Array:
+        """Each descriptor adds 1 on the border to another cell, and nothing from a quarter of a cell within."""
+        from_middle = np.abs(descriptors.clip(0, 1) * (self.bins - 1) - self.coordinates(descriptors))
+        return cast(Array, (4 * from_middle - 1).clip(0, 1).sum(axis=1))
 
 
 @dataclass(frozen=True)
@@ -82,15 +91,21 @@ class Cells(Settings):
 
 
 class Archive(Saved):
-    """An elite gives way only to a candidate that is fitter by a margin. That shrinks to nothing for the best elite."""
+    """An elite gives way only to a candidate that is fitter by a margin. That shrinks to nothing for the best elite.
 
-    def __init__(self, grid: Grid | Voronoi, genes: int, margin: float = 0.0) -> None:
+    The fittest genome of a cell tends to lie on its border, where any other engine puts it in the next cell. So with an
+    `edge_cost`, the margin grows for a candidate that is nearer to the borders than the elite, and shrinks for another.
+    """
+
+    def __init__(
+        self, grid: Grid | Voronoi, genes: int, margin: float = 0.0, edge_cost: float = 0.0, arrays: ModuleType = np
+    ) -> None:
         if grid.size * genes > MAX_GENES_HELD:
             raise InputError(f"{grid.size:,} cells of {genes:,} genes would not fit in memory; use fewer cells")
-        self.grid, self.margin = grid, margin
-        self.genomes = np.zeros((grid.size, genes), np.float32)
-        self.fitness = np.full(grid.size, -np.inf, np.float32)
-        self.descriptors = np.zeros((grid.size, grid.dimensions), np.float32)
+        self.grid, self.margin, self.edge_cost = grid, margin, edge_cost
+        self.genomes = arrays.zeros((grid.size, genes), np.float32)
+        self.fitness = arrays.full(grid.size, -np.inf, np.float32)
+        self.descriptors = arrays.zeros((grid.size, grid.dimensions), np.float32)
 
     @property
     def filled(self) -> Indices:
@@ -101,39 +116,58 @@ class Archive(Saved):
 
     def elites(self) -> Elites:
         cells = self.ranked_cells()
-        return Elites(self.genomes[cells], self.fitness[cells], self.descriptors[cells])
+        return Elites(*(on_host(part[cells]) for part in (self.genomes, self.fitness, self.descriptors)))
 
     def cells(self, descriptors: NDArray[np.floating]) -> Indices:
         """Of descriptors as they are stored, so that a restored elite finds its cell again."""
         return self.grid.cells(descriptors.astype(np.float32))
 
+    def _gains(self, scores: Scores) -> tuple[Indices, Indices, Array]:
+        """The candidates that beat their cell's elite, their cells, and their fitness less the margin asked of each."""
+        if not len(valid := scores.valid):
+            return valid, valid, scores.fitness[valid]
+        descriptors, fitness = scores.descriptors[valid], scores.fitness[valid]
+        cells = self.cells(descriptors)
+        margins = self._margins(cells, descriptors, fitness)
+        beats = fitness.astype(np.float32) > self.fitness[cells] + margins
+        return valid[beats], cells[beats], (fitness - margins)[beats]
+
+    def _margins(self, cells: Indices, descriptors: Array, fitness: Array) -> Array | float:
+        if not (best := self.fitness.max()) > 0:
+            return 0.0
+        share: Array = 1 - self.fitness[cells].clip(min=0) / best
+        if not (self.edge_cost and isinstance(self.grid, Grid)):
+            return share * self.margin
+        worse = self.grid.edginess(descriptors) - self.grid.edginess(self.descriptors[cells])
+        least = -self.edge_cost * self.grid.dimensions  # So that a new best is never lost.
+        return np.where(fitness > best, least, share * (self.margin + self.edge_cost * worse))
+
     def improvers(self, scores: Scores) -> Indices:
         """The candidates that beat their cell's elite."""
-        valid = scores.valid
-        cells = self.cells(scores.descriptors[valid])
-        held, best = self.fitness[cells], self.fitness.max()
-        margins = self.margin * (1 - held.clip(min=0) / best) if best > 0 else 0.0
-        return valid[scores.fitness[valid].astype(np.float32) > held + margins]
+        return self._gains(scores)[0]
 
     def add(self, genomes: Genomes, scores: Scores) -> Indices:
-        """Returns the cells that changed. Of several candidates for one, the fittest stays; of tied ones, the first."""
-        improvers = self.improvers(scores)
-        ranked = improvers[np.argsort(-scores.fitness[improvers], kind="stable")]
-        cells, first = np.unique(self.cells(scores.descriptors[ranked]), return_index=True)
-        winners = ranked[first]
+        """Returns the cells that changed. Of several candidates for one, the best stays; of tied ones, the first."""
+        improvers, cells, merits = self._gains(scores)
+        if not len(improvers):
+            return improvers
+        order = np.argsort(-merits, kind="stable")
+        cells, first = np.unique(cells[order], return_index=True)
+        winners = improvers[order[first]]
         self.genomes[cells], self.fitness[cells] = genomes[winners], scores.fitness[winners]
         self.descriptors[cells] = scores.descriptors[winners]
         return cells
 
     def coverage(self, floor: float) -> dict[str, float | None]:
-        held = self.fitness[self.fitness > -np.inf].astype(float)
+        held = on_host(self.fitness[self.filled]).astype(float)
         return {"cells": len(held), "qd_score": float((held - floor).clip(0).sum())}
 
     def state(self) -> State:
         return self.elites()._asdict()
 
     def restore(self, state: State) -> None:
-        self.add(state["genomes"], Scores(state["fitness"], state["descriptors"]))
+        genomes, *scores = (beside(self.fitness, state[name]) for name in Elites._fields)
+        self.add(genomes, Scores(*scores))
 
 
 def best_of_each_cell(elites: Elites, cells: Grid | Voronoi) -> Elites:

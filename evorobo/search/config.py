@@ -8,8 +8,8 @@ from pydantic import Field
 
 from evorobo.errors import InputError
 from evorobo.search import variation
-from evorobo.search.base import Algorithm
-from evorobo.search.space import Arena, Space, Vary
+from evorobo.search.base import Algorithm, Genomes
+from evorobo.search.space import Arena, Limbs, Space, Vary
 from evorobo.settings import Settings
 
 
@@ -29,14 +29,14 @@ class AlgorithmConfig(Settings):
 class Varying(AlgorithmConfig):
     """By default, the space's own variation: iso+line for vectors."""
 
-    variation: Literal["iso-line", "gaussian", "sbx", "mixed"] | None = None
+    variation: Literal["iso-line", "gaussian", "sbx", "mixed", "limbs"] | None = None
     sigma: float | None = Field(None, gt=0)  # In spreads. By default 0.01 for iso+line, and 0.1 for Gaussian.
 
     def operator(self, space: Space) -> Vary:
         if self.variation is None and self.sigma is None:
             return space.vary
         vectors = Arena(space, 0).vectors("a choice of variation or sigma")
-        if self.sigma and self.variation in ("sbx", "mixed"):
+        if self.sigma and self.variation in ("sbx", "mixed", "limbs"):
             raise InputError(f"the variation {self.variation} has no sigma")
         operators: dict[str, Vary] = {
             "iso-line": partial(variation.iso_line, iso=(self.sigma or 0.01) * vectors.spread),
@@ -44,5 +44,12 @@ class Varying(AlgorithmConfig):
             "sbx": lambda a, b, rng: variation.polynomial(variation.sbx(a, b, rng), rng, vectors.spread),
             "mixed": partial(variation.mixed, genes_per_limb=vectors.genes_per_limb, spread=vectors.spread),
         }
+        if self.variation == "limbs":
+            operators["limbs"] = partial(_by_limbs, Arena(space, 0).limbs("the variation limbs"), operators["mixed"])
         vary = operators[self.variation or "iso-line"]
         return lambda parents, mates, rng: vary(parents, mates, rng).clip(0, 1).astype(np.float32)
+
+
+def _by_limbs(space: Limbs, mixed: Vary, parents: Genomes, mates: Genomes, rng: np.random.Generator) -> Genomes:
+    half = len(parents) // 2
+    return np.concatenate([space.vary_limbs(parents[:half], rng), mixed(parents[half:], mates[half:], rng)])

@@ -166,7 +166,7 @@ class Graphs:
             values = np.zeros((len(genomes), self.shape[1], len(points)), genomes.dtype)
             values[:, 0], values[:, 1 : 1 + self.inputs] = 1, points.T
             for row, having, weights, function in steps:
-                values[having, row] = function(np.einsum("gs,gsp->gp", weights, values[having]))
-            return np.asarray(np.einsum("gos,gsp->gpo", matrices[:, -self.outputs :], values))
+                values[having, row] = function((weights[:, None, :row] @ values[having, :row])[:, 0])
+            return np.asarray((matrices[:, -self.outputs :] @ values).mT)
 
         return paint

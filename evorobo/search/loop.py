@@ -8,6 +8,7 @@ import numpy as np
 from evorobo.errors import InputError
 from evorobo.search.base import Algorithm, Genomes, Indices, Scores, Task
 from evorobo.search.space import Space
+from evorobo.simd.arrays import on_host
 
 MAX_BATCH_GENES = 10_000_000  # Variation makes several copies of a batch.
 
@@ -46,14 +47,15 @@ def generations(
 def offer(algorithm: Algorithm, task: Task, genomes: Genomes, seeds: Indices) -> int:
     """Evaluates, challenges and tells. Returns the challenges spent."""
     scores, faced = task.evaluate(genomes, seeds), np.zeros(len(genomes), int)
+    order = sorted(range(1, task.challenges + 1), key=lambda n: n != task.describing)  # A new cell rules most out.
     # A contender that fails may leave its place to another, which must then face the challenges too.
-    while task.challenges and len(contenders := algorithm.contenders(scores)):
+    while task.challenges and len(contenders := on_host(algorithm.contenders(scores))):
         if (passed := int(faced[contenders].min())) == task.challenges:
             break
         due = contenders[faced[contenders] == passed]
-        found = task.evaluate(genomes[due], seeds[due], passed + 1)
+        found = task.evaluate(genomes[due], seeds[due], order[passed])
         scores.fitness[due] = np.minimum(scores.fitness[due], found.fitness)
-        if passed + 1 == task.describing:
+        if order[passed] == task.describing:
             scores.descriptors[due] = found.descriptors  # It may now contend for another cell.
         faced[due] += 1
     algorithm.tell(scores.learned if len(scores.learned) else genomes, scores)

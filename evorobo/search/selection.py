@@ -32,6 +32,13 @@ def fast_and_fresh(children: Indices, fast: float, fresh: float) -> Array:
     A share `fast` goes by 1 / rank, and raises the peak. A share `fresh` goes to those with few children, and spreads
     each gain across the map. The rest is uniform.
     """
-    by_rank, by_youth = 1 / np.arange(1, len(children) + 1), 1 / (1.0 + children) ** 2
+    by_rank, by_youth = 1 / np.arange(1, len(children) + 1, like=children), 1 / (1.0 + children) ** 2
     uniform = max(1 - (fast + fresh), 0) / len(children)
-    return np.asarray(fast * by_rank / by_rank.sum() + fresh * by_youth / by_youth.sum() + uniform)
+    chances: Array = fast * by_rank / by_rank.sum() + fresh * by_youth / by_youth.sum() + uniform
+    return chances
+
+
+def drawn(chances: Array, shape: tuple[int, ...], rng: Generator) -> Indices:
+    """Places with these chances, as `rng.choice` gives them, but on a GPU too."""
+    ends = np.cumsum(chances)
+    return np.searchsorted(ends / ends[-1], rng.random(shape).astype(float), side="right")

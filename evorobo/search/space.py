@@ -9,7 +9,8 @@ from numpy.random import Generator
 
 from evorobo.errors import InputError
 from evorobo.search import variation
-from evorobo.search.base import Genomes
+from evorobo.search.base import Array, Genomes
+from evorobo.simd import Target
 
 Vary = Callable[[Genomes, Genomes, Generator], Genomes]  # From parents and their mates to children.
 
@@ -40,10 +41,26 @@ class Vectors:
         return variation.iso_line(parents, mates, rng, 0.01 * self.spread).clip(0, 1).astype(np.float32)
 
 
+@dataclass(frozen=True)
+class Limbs(Vectors):
+    """Vectors whose limbs are alike, and which know how to make use of that."""
+
+    def vary_limbs(self, parents: Genomes, rng: Generator) -> Genomes:
+        raise NotImplementedError
+
+    def random_coordinates(self, count: int, rng: Generator) -> Array:
+        raise NotImplementedError
+
+    def coordinated(self, points: Array) -> Genomes:
+        """The genomes in which all limbs do the same, from far fewer numbers. Any real numbers will do."""
+        raise NotImplementedError
+
+
 class Arena(NamedTuple):
     space: Space
     dimensions: int  # Of the descriptors.
     floor: float = 0.0  # A fitness that counts as nothing.
+    gpu: Target | None = None  # If the task takes genomes that are on it, and then gives its scores there.
 
     def vectors(self, what: str, most: int = 10**6) -> Vectors:
         if not isinstance(self.space, Vectors):
@@ -52,4 +69,9 @@ class Arena(NamedTuple):
             )
         if self.space.genes > most:
             raise InputError(f"{what} can take {most:,} genes, but these genomes have {self.space.genes:,}")
+        return self.space
+
+    def limbs(self, what: str) -> Limbs:
+        if not isinstance(self.space, Limbs):
+            raise InputError(f"{what} needs genomes whose limbs are alike, as those of the brain gait are")
         return self.space

@@ -1,4 +1,7 @@
-"""Ways to make children from parents `a` and mates `b`. Children may leave [0, 1]: the caller clips them."""
+"""Ways to make children from parents `a` and mates `b`. Children may leave [0, 1]: the caller clips them.
+
+The genomes and the random numbers may both be on a GPU.
+"""
 
 import numpy as np
 from numpy.random import Generator
@@ -14,7 +17,7 @@ def iso_line(a: Genomes, b: Genomes, rng: Generator, iso: float = 0.01, line: fl
 def resample(a: Genomes, rng: Generator, genes: float = 2.0, spread: float = 1.0) -> Genomes:
     """Draws about this many genes afresh, and at least one."""
     chosen = rng.random(a.shape, np.float32) < (genes - 1) / a.shape[1]
-    chosen[np.arange(len(a)), rng.integers(a.shape[1], size=len(a))] = True
+    chosen |= np.arange(a.shape[1], like=a) == rng.integers(a.shape[1], size=(len(a), 1))
     return np.where(chosen, rng.random(a.shape, np.float32) * spread + (1 - spread) / 2, a)
 
 
@@ -37,8 +40,8 @@ def mixed(a: Genomes, b: Genomes, rng: Generator, genes_per_limb: int, spread: f
 
 def swap_limb(a: Genomes, b: Genomes, rng: Generator, genes_per_limb: int) -> Genomes:
     """Takes all the genes of one limb from the mate."""
-    limbs = np.arange(a.shape[1]) // genes_per_limb
-    return np.where(limbs == rng.integers(limbs[-1] + 1, size=(len(a), 1)), b, a)
+    limbs = np.arange(a.shape[1], like=a) // genes_per_limb
+    return np.where(limbs == rng.integers(-(-a.shape[1] // genes_per_limb), size=(len(a), 1)), b, a)
 
 
 def sbx(a: Genomes, b: Genomes, rng: Generator, eta: float = 15.0) -> Genomes:

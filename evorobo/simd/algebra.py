@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
-from evorobo.simd.lanes import ZERO, Lanes, Mask, Number
+from evorobo.simd.values import ONE, ZERO, Lanes, Mask, Number
 
 
 @dataclass(frozen=True)
@@ -130,6 +130,9 @@ class Quaternion(Linear):
         twice = self.vector * 2.0
         diagonal = Sym3.scalar(1.0 - twice.dot(self.vector)).full()
         return diagonal + Mat3.outer(twice, self.vector) + Mat3.skew(twice * self.w)
+
+
+IDENTITY = Sym3.scalar(ONE).full()
 
 
 def sincos(angle: Lanes) -> tuple[Lanes, Lanes]:

@@ -1,21 +1,27 @@
-"""Named lane data in memory.
+"""Named numbers in memory. A `Row` subclass lists its fields as annotations, and each field is of one of three parts.
 
-A `Row` subclass lists its fields as annotations. To NumPy it is a structured dtype whose field `name` has the shape
-(values, WIDTH). In a traced function, reading or assigning `row.name` is a vector load or store.
+- `Given` fields are settings, which a kernel only reads.
+- `Kept` fields are the state, which lasts from one call to the next.
+- All others are temporary. One stage writes them for a later one, and they reach memory only if they must.
 """
 
-from collections.abc import Iterator
-from functools import cache, partial
-from typing import TYPE_CHECKING, Any, ClassVar, get_type_hints
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
-from llvmlite import ir
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from evorobo.simd.lanes import INTEGER, VECTOR, WIDTH, Lanes, Stored, builder
+from evorobo.simd.memory import Numbers
+from evorobo.simd.program import Cell, load, span, store
+from evorobo.simd.values import Lanes, Whole, among
 
-VECTOR_BYTES = 4 * WIDTH
-Rows = NDArray[Any]
+T = TypeVar("T")
+R = TypeVar("R", bound="Row")
+GIVEN, KEPT, TEMPORARY = PARTS = "given", "kept", "temporary"
+Given = Annotated[T, GIVEN]
+Kept = Annotated[T, KEPT]
 
 
 @cache
@@ -37,56 +43,81 @@ def _flatten(value: Any) -> list[Lanes]:
     return [number for part in value for number in _flatten(part)]
 
 
-def _load(pointer: ir.Value, place: int) -> ir.Value:
-    return builder.get().load(_address(pointer, place), align=4, typ=VECTOR)
+def read(kind: type[T], numbers: Numbers, first: int) -> T:
+    """The vector or matrix that starts at this place."""
+    value: T = _assemble(kind, (numbers[first + n] for n in range(_count(kind))))
+    return value
 
 
-def _address(pointer: ir.Value, place: int) -> ir.Value:
-    first = builder.get().bitcast(pointer, VECTOR.as_pointer())
-    return builder.get().gep(first, [INTEGER(place)], source_etype=VECTOR)
-
-
-def stored(kind: type, pointer: ir.Value) -> Any:
-    """The number, vector or matrix that starts at this address."""
-    return _assemble(kind, (Stored(partial(_load, pointer, place)) for place in range(_count(kind))))
+def write(numbers: Numbers, first: int, value: Any) -> None:
+    for n, number in enumerate(_flatten(value), first):
+        numbers[n] = number
 
 
 class Row:
-    dtype: ClassVar[np.dtype[np.void]]
-    kinds: ClassVar[dict[str, type]]
+    fields: ClassVar[dict[str, tuple[type, str, range]]]  # Each one's type, part and slots.
+    slots: ClassVar[dict[str, int]]  # Of each part.
 
     def __init_subclass__(cls) -> None:
-        cls.kinds = {name: kind for name, kind in get_type_hints(cls).items() if name not in Row.__annotations__}
-        cls.dtype = np.dtype([(name, np.float32, (_count(kind), WIDTH)) for name, kind in cls.kinds.items()])
+        cls.fields, cls.slots = {}, dict.fromkeys(PARTS, 0)
+        for name, hint in get_type_hints(cls, include_extras=True).items():
+            if name not in Row.__annotations__:
+                kind, part = get_args(hint) if get_origin(hint) is Annotated else (hint, TEMPORARY)
+                cls.fields[name] = kind, part, range(cls.slots[part], cls.slots[part] + _count(kind))
+                cls.slots[part] += _count(kind)
 
     @classmethod
-    def zeros(cls, *shape: int) -> Rows:
-        """Rows aligned so that no vector straddles two cache lines."""
-        size = int(np.prod(shape)) * cls.dtype.itemsize
-        raw = np.zeros(size + VECTOR_BYTES, np.uint8)
-        skip = -raw.ctypes.data % VECTOR_BYTES
-        return raw[skip : skip + size].view(cls.dtype).reshape(shape)
+    def laid_out(cls, part: str, shape: tuple[int, ...], fields: Mapping[str, ArrayLike]) -> NDArray[np.float32]:
+        """As (*shape, slot). Each field broadcasts to the shape, with one more axis if it has several numbers."""
+        values = np.zeros((*shape, cls.slots[part]), np.float32)
+        for name, (_, its_part, slots) in cls.fields.items():
+            if its_part == part and name in fields:
+                values[..., slots.start if len(slots) == 1 else cls.place(name)] = fields[name]
+        return values
 
-    def __init__(self, pointer: ir.Value) -> None:
-        vars(self).update(pointer=pointer, read=[])
+    @classmethod
+    def place(cls, name: str) -> slice:
+        """Within its part."""
+        return slice(cls.fields[name][2].start, cls.fields[name][2].stop)
 
-    def _places(self, name: str) -> range:
-        assert self.dtype.fields
-        first = self.dtype.fields[name][1] // VECTOR_BYTES
-        return range(first, first + _count(self.kinds[name]))
+    def __init__(self, rows: "Rows[Any]", index: Whole) -> None:
+        vars(self).update(rows=rows, index=index)
 
     if not TYPE_CHECKING:  # Hidden, so that a type checker still catches a misspelt field.
 
         def __getattr__(self, name: str) -> Any:
-            numbers = {place: Stored(partial(_load, self.pointer, place)) for place in self._places(name)}
-            self.read.extend(numbers.items())
-            return _assemble(self.kinds[name], iter(numbers.values()))
+            kind, part, slots = self.fields[name]
+            return _assemble(kind, (self.rows.read(part, self.index, slot) for slot in slots))
 
         def __setattr__(self, name: str, value: Any) -> None:
-            for place, number in zip(self._places(name), _flatten(value), strict=True):
-                result = number.value
-                for earlier in (each for at, each in self.read if at == place):
-                    earlier.hold()  # What was read before keeps its value.
-                # No instruction. It keeps LLVM from loading far ahead, and from masked stores, which are slow on AMD.
-                builder.get().fence("seq_cst", "singlethread")
-                builder.get().store(result, _address(self.pointer, place), align=4)
+            _, part, slots = self.fields[name]
+            assert part != GIVEN
+            for slot, number in zip(slots, _flatten(value), strict=True):
+                store(Cell(getattr(self.rows, part).memory, self.index, slot), number)
+
+
+@dataclass(frozen=True)
+class Rows(Generic[R]):
+    kind: type[R]
+    given: Numbers
+    kept: Numbers
+    temporary: Numbers
+    start: Numbers  # What `kept` is when an episode begins.
+    constants: bytes = b""  # The given part as float32, with NaN for each value that the kernel is not specialised to.
+
+    def __getitem__(self, index: Whole) -> R:
+        return self.kind(self, index)
+
+    def read(self, part: str, index: Whole, slot: int) -> Lanes:
+        if part == GIVEN and self.constants:
+            column, rows = np.frombuffer(self.constants, np.float32)[slot :: self.kind.slots[GIVEN]], among(index)
+            values = column if rows is None else column[list(rows)]
+            if (values == values[0]).all():
+                return Lanes.of(float(values[0]))
+        value: Lanes = load(Lanes, Cell(getattr(self, part).memory, index, slot))
+        return value
+
+    def restart(self) -> None:
+        for row in span(self.start.count):
+            for slot in range(self.kind.slots[KEPT]):
+                store(Cell(self.kept.memory, row, slot), self.read("start", row, slot))

@@ -1,22 +1,25 @@
 """The measures of locomotion that an experiment file can name."""
 
 from functools import partial
+from typing import cast
 
 import numpy as np
 
 from evorobo.physics import Episode, Rollout
 from evorobo.robot import Array, Robot, World
-from evorobo.tasks.measures import Measure, arc, attitude, distance, duty, orientation, position
+from evorobo.tasks.measures import Episodes, Measure, arc, attitude, digested, distance, duty, orientation, position
 from evorobo.tasks.pace import FITNESS
 
 FASTEST = 0.6  # Robot sizes a second, at the edge of a map of positions.
 PATH_POINTS, TRAJECTORY_POINTS, FALLEN_DEGREES = 3, 10, 45.0
 
 
-def approach(rollout: Rollout, goal: tuple[float, float]) -> Array:
+@digested
+def approach(rollout: Episodes, goal: tuple[float, float]) -> Array:
     """How much nearer to the goal the torso ended."""
-    start, end = np.linalg.norm(rollout.position[:, [0, -1], :2] - goal, axis=2).T
-    return np.asarray(start - end)
+    digest = rollout.digest
+    start, end = (np.hypot(at[:, 0] - goal[0], at[:, 1] - goal[1]) for at in (digest.start, digest.end))
+    return cast(Array, start - end)
 
 
 def _until_fall(rollout: Rollout, points: int) -> Array:
@@ -44,8 +47,9 @@ def path(rollout: Rollout, reach: float) -> Array:
     return np.asarray(0.5 + _until_fall(rollout, PATH_POINTS)[:, ::-1].reshape(len(rollout), -1) / (2 * reach))
 
 
-def energy(rollout: Rollout) -> Array:
-    return rollout.energy[:, -1:]
+@digested
+def energy(rollout: Episodes) -> Array:
+    return rollout.digest.energy[:, None]
 
 
 def trajectory(rollout: Rollout) -> Array:

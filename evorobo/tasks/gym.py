@@ -23,6 +23,7 @@ from evorobo.errors import InputError
 from evorobo.physics import ENGINES, Engine, Episode, Simulator
 from evorobo.physics.checks import as_mask, as_numbers, is_whole
 from evorobo.physics.control import joint_ranges, sensor_count
+from evorobo.physics.lanes.layout import usual_kernel
 from evorobo.robot import World, damaged, load_robot
 from evorobo.robot.damage import Damage
 from evorobo.settings import Settings
@@ -51,7 +52,7 @@ class LocomotionEnv(VectorEnv[Floats, Floats, NDArray[Any]]):
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.generators = np.random.default_rng().spawn(num_envs)  # So that no robot's starts depend on another's.
-        self._ended = np.zeros(num_envs, bool)
+        self._ended, self._now = np.zeros(num_envs, bool), self.simulator.digest
 
     def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[Floats, Info]:
         """One seed gives the robots `seed`, `seed + 1` and so on. The option `reset_mask` resets only some of them."""
@@ -62,21 +63,24 @@ class LocomotionEnv(VectorEnv[Floats, Floats, NDArray[Any]]):
                 self.generators[n], _ = seeding.np_random(seeds[n])
         self._ended[which] = False
         sensors = self._restart(which)
-        sensors[self.simulator.now.blown_up] = 0
+        self._now = self.simulator.digest
+        sensors[self._now.blown_up] = 0
         return sensors, {}
 
     def step(self, actions: Floats) -> tuple[Floats, Floats, Flags, Flags, Info]:
-        before = self.simulator.now.position[:, 0, 0]
-        robot, targets = self.simulator.robot, np.zeros((self.num_envs, len(self.simulator.robot.joints)), np.float32)
-        targets[:, robot.driven] = as_numbers("targets", actions, "robots, joints", (self.num_envs, len(robot.driven)))
+        robot, before = self.simulator.robot, self._now
+        targets = as_numbers("targets", actions, "robots, joints", (self.num_envs, len(robot.driven)))
+        if len(robot.driven) < len(robot.joints):
+            given, targets = targets, np.zeros((self.num_envs, len(robot.joints)), np.float32)
+            targets[:, robot.driven] = given
         sensors = self.simulator.step(targets)
         if self._ended.any():
             sensors = self._restart(self._ended)
-        now = self.simulator.now
+        now = self._now = self.simulator.digest
         failed = now.blown_up
         with np.errstate(invalid="ignore", over="ignore"):  # Episodes that blew up hold any values.
-            rewards = np.where(self._ended | failed, 0, now.position[:, 0, 0] - before)
-            fell = lurched(now) & bool(now.legs) | (self.rules.strict and stumbled(now))
+            rewards = np.where(self._ended | failed, 0, now.end[:, 0] - before.end[:, 0])
+            fell = lurched(now) & bool(robot.legs) | (self.rules.strict and stumbled(now))
         sensors[failed] = 0
         terminated = (failed | fell) & ~self._ended
         truncated = self.simulator.ticks >= self.simulator.episode.ticks
@@ -85,9 +89,9 @@ class LocomotionEnv(VectorEnv[Floats, Floats, NDArray[Any]]):
 
     def _restart(self, which: Flags) -> Floats:
         noise, joints = self.rules.reset_noise, len(self.simulator.robot.joints)
-        keys, pose = np.zeros(self.num_envs, np.int64), np.zeros((self.num_envs, joints))
-        for n in np.flatnonzero(which):
-            keys[n], pose[n] = self.generators[n].integers(2**63), self.generators[n].uniform(-noise, noise, joints)
+        keys, pose = np.zeros(self.num_envs, np.int64), np.zeros((self.num_envs, joints), np.float32)
+        draws = np.reshape([self.generators[n].random(1 + joints) for n in np.flatnonzero(which)], (-1, 1 + joints))
+        keys[which], pose[which] = draws[:, 0] * 2**53, noise * (2 * draws[:, 1:] - 1)
         return self.simulator.reset(which, keys, pose if noise else None)
 
 
@@ -134,7 +138,8 @@ class EnvSettings(Rules):
 
 def _parts(keywords: Info) -> tuple[Engine, Episode, Info]:
     settings = EnvSettings.parse({k: fspath(v) if isinstance(v, PathLike) else v for k, v in keywords.items()})
-    engine = ENGINES[settings.engine](damaged(load_robot(settings.robot), settings.damage), settings.world)
+    robot = damaged(load_robot(settings.robot), settings.damage)
+    engine = ENGINES[settings.engine](robot, settings.world, kernel=usual_kernel(robot))
     return engine, settings.episode, settings.model_dump(include=set(Rules.model_fields))
 
 

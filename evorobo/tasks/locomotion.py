@@ -2,20 +2,21 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 from pydantic import Field
 
 from evorobo.brains import Brain
 from evorobo.brains.tempo import sweeps
-from evorobo.physics import Engine, Episode, Rollout
+from evorobo.physics import Engine, Episode
 from evorobo.physics.engine import Rate
 from evorobo.robot import Array, Flat, Robot, Rough
 from evorobo.robot.damage import Damage
 from evorobo.search import Genomes, Scores
 from evorobo.search.base import Indices
 from evorobo.settings import Settings
-from evorobo.tasks.measures import Measure, distance, duty, stumbled, tilt
+from evorobo.tasks.measures import Measure, distance, duty, needs_frames, stumbled, tilt
 
 HALVING_OVERLAP = 0.001  # A mean overlap of this share of the robot's size halves a fitness. Twice as much voids it.
 MOST_FORGIVEN = 0.25  # Of a fitness, so that slack lends nothing to a gait that gets nowhere.
@@ -66,7 +67,7 @@ FINALS = (
 
 
 def usual_challenges(robot: Robot, for_champion: bool = False) -> tuple[Challenge, ...]:
-    _, rotations = robot.link_poses(robot.rest)
+    _, rotations = robot.standing
     legs, sweeping = [robot.limb_links(leg) for leg in range(len(robot.legs))], [False, *sweeps(robot)]
     ranks = [np.linalg.matrix_rank([rotations[i] @ robot.joints[i - 1].axis for i in leg], tol=0.1) for leg in legs]
     if 1 not in ranks and all(any(sweeping[i] for i in leg) for leg in legs):
@@ -108,11 +109,17 @@ class Locomotion:
     def challenges(self) -> int:
         return len(self.engines) - 1
 
+    @property
+    def needs_frames(self) -> bool:
+        return any(map(needs_frames, filter(None, (self.fitness, self.descriptor, self.extra))))
+
     def evaluate(self, genomes: Genomes, seeds: Indices, condition: int = 0) -> Scores:
         engine, scores = self.engines[condition], partial(self.scores, condition=condition)
+        if not self.needs_frames:
+            return scores(engine.digest(self.brain, genomes, self.episode, seeds=seeds))
         return Scores(*engine.measure(scores, self.brain, genomes, self.episode, seeds=seeds, joints=self.joints))
 
-    def scores(self, rollout: Rollout, condition: int = 0) -> Scores:
+    def scores(self, rollout: Any, condition: int = 0) -> Scores:
         with np.errstate(invalid="ignore", over="ignore"):  # Episodes that blew up hold any values.
             if condition in self.lame:
                 return Scores(np.where(tilt(rollout) > LAME_TILT, np.nan, np.inf), self.descriptor(rollout))
@@ -122,12 +129,13 @@ class Locomotion:
             return scores._replace(extra=self.extra(rollout)) if self.extra else scores
 
 
-def judge(rollout: Rollout, measure: Measure, robot: Robot, strict: bool = False) -> Array:
+def judge(rollout: Any, measure: Measure, robot: Robot, strict: bool = False) -> Array:
     """Links that passed through each other would have collided, so what they gained is doubted."""
-    fitness = measure(rollout)
-    overlap = rollout.overlap.mean(axis=1) / robot.size
+    digest = rollout.digest
+    fitness = measure(rollout if needs_frames(measure) else digest)
+    overlap = digest.overlap / robot.size
     trust = 0.5 ** (overlap / HALVING_OVERLAP)
     # A fitness below zero may be a cost that overlap has cut. In a strict task it is only a step backwards.
     doubted = fitness * np.where(fitness > 0, trust, 1 if strict else 2 - trust)
-    void = rollout.blown_up | (overlap > 2 * HALVING_OVERLAP) | (stumbled(rollout) if strict else False)
+    void = rollout.blown_up | (overlap > 2 * HALVING_OVERLAP) | (strict and stumbled(digest))
     return np.where(void, np.nan, doubted).astype(np.float32)

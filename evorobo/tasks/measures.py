@@ -1,26 +1,45 @@
-"""Fitness and descriptors: plain functions of a Rollout, with a row for each episode."""
+"""Fitness and descriptors: plain functions of a Rollout, with a row for each episode.
+
+Most need only its digest, and say so. An engine then keeps no frames for them.
+"""
 
 from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evorobo.physics import Rollout
+from evorobo.physics.digest import Digest
 from evorobo.robot import Array, Robot
 
+F = TypeVar("F", bound=Callable[..., Any])
 Measure = Callable[[Rollout], Array]
-LEVEL = 0.005 * np.pi  # A smaller angle counts as neither positive nor negative.
+Episodes = Rollout | Digest
 
 
-def distance(rollout: Rollout) -> Array:
+def digested(measure: F) -> F:
+    """Marks a measure that can be given a `Digest` in place of its `Rollout`."""
+    vars(measure)["is_digested"] = True
+    return measure
+
+
+def needs_frames(measure: Measure) -> bool:
+    return not (hasattr(measure, "is_digested") or (isinstance(measure, partial) and not needs_frames(measure.func)))
+
+
+@digested
+def distance(rollout: Episodes) -> Array:
     """How far the torso got along x, in metres."""
-    return np.asarray(rollout.position[:, -1, 0] - rollout.position[:, 0, 0])
+    digest = rollout.digest
+    return digest.end[:, 0] - digest.start[:, 0]
 
 
-def duty(rollout: Rollout) -> Array:
+@digested
+def duty(rollout: Episodes) -> Array:
     """Each foot's share of time on the ground, or all but on it."""
-    down = rollout.stance[:, 1:]
-    return np.asarray(np.einsum("etl->el", down) / down.shape[1])
+    return rollout.digest.duty
 
 
 def attitude(rollout: Rollout, slope: Array | float = 0.0) -> Array:
@@ -31,37 +50,42 @@ def attitude(rollout: Rollout, slope: Array | float = 0.0) -> Array:
         x, y, z, w = cosine * x + sine * z, cosine * y + sine * w, cosine * z - sine * x, cosine * w - sine * y
     roll = np.arctan2(2 * (w * x + y * z), 1 - 2 * (x * x + y * y))
     pitch = np.arcsin(np.clip(2 * (w * y - z * x), -1, 1))
-    yaw = np.arctan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z))
-    return np.stack([roll, pitch, yaw], axis=2)
+    return np.stack([roll, pitch, _yaw(x, y, z, w)], axis=2)
 
 
-def orientation(rollout: Rollout) -> Array:
+def _yaw(x: Array, y: Array, z: Array, w: Array) -> Array:
+    return np.arctan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z))
+
+
+@digested
+def orientation(rollout: Episodes) -> Array:
     """The shares of time that roll is positive, that it is negative, and the same for pitch and yaw."""
-    angles = np.moveaxis(attitude(rollout)[:, 1:], 2, 0)
-    shares = [(sign * angle > LEVEL).mean(axis=1) for angle in angles for sign in (1, -1)]
-    return np.stack(shares, axis=1).astype(np.float32)
+    return rollout.digest.signs
 
 
 def wrapped(angles: Array) -> Array:
     """To between -pi and pi."""
-    return np.asarray(angles - np.round(angles / (2 * np.pi)) * (2 * np.pi))
+    return cast(Array, angles - np.rint(angles / (2 * np.pi)) * (2 * np.pi))
 
 
-def end_pose(rollout: Rollout) -> Array:
+def end_pose(rollout: Episodes) -> Array:
     """How far the torso got along x and y, and its heading there."""
-    last = Rollout(rollout.frames[:, -1:], rollout.legs)
-    return np.column_stack([rollout.position[:, -1, :2] - rollout.position[:, 0, :2], attitude(last)[:, 0, 2]])
+    digest = rollout.digest
+    return np.column_stack([(digest.end - digest.start)[:, :2], _yaw(*digest.end_orientation.T)])
 
 
-def position(rollout: Rollout, reach: float) -> Array:
+@digested
+def position(rollout: Episodes, reach: float) -> Array:
     """Where the torso ended: 0 for `reach` metres behind or to the right, and 1 for as far ahead or to the left."""
-    return np.asarray(0.5 + end_pose(rollout)[:, :2] / (2 * reach))
+    return 0.5 + end_pose(rollout)[:, :2] / (2 * reach)
 
 
-def arc(rollout: Rollout) -> Array:
+@digested
+def arc(rollout: Episodes) -> Array:
     """The distance in any direction, less a share for not ending at the heading that a circular arc would give."""
     x, y, heading = end_pose(rollout).T
-    return np.asarray(np.hypot(x, y) * (1 - np.abs(wrapped(heading - 2 * np.arctan2(y, x))) / np.pi))
+    fitness: Array = np.hypot(x, y) * (1 - np.abs(wrapped(heading - 2 * np.arctan2(y, x))) / np.pi)
+    return fitness
 
 
 def servo_load(rollout: Rollout, robot: Robot) -> Array:
@@ -70,18 +94,17 @@ def servo_load(rollout: Rollout, robot: Robot) -> Array:
     return np.asarray((np.sqrt((rollout.torques[:, 1:] ** 2).mean(axis=1)) / limits).max(axis=1))
 
 
-def tilt(rollout: Rollout) -> Array:
+def tilt(rollout: Episodes) -> Array:
     """The most that the torso leaned, in degrees. It is 180 in an episode that blew up."""
-    x, y = rollout.orientation[..., 0], rollout.orientation[..., 1]
-    upness = 1 - 2 * (x * x + y * y).max(axis=1)
-    return np.where(rollout.blown_up, 180, np.degrees(np.arccos(upness.clip(-1, 1))))
+    digest = rollout.digest
+    return np.where(digest.blown_up, 180, np.degrees(np.arccos(digest.upness.clip(-1, 1))))
 
 
-def lurched(rollout: Rollout) -> NDArray[np.bool_]:
+def lurched(rollout: Episodes) -> NDArray[np.bool_]:
     """Whether it came near to turning over. A robot that rests on a stump leans less."""
     return tilt(rollout) > 65
 
 
-def stumbled(rollout: Rollout) -> NDArray[np.bool_]:
+def stumbled(rollout: Episodes) -> NDArray[np.bool_]:
     """Whether the torso touched the ground, two legs touched, or the robot turned over."""
-    return np.asarray((rollout.torso_down + rollout.legs_touch > 0).any(axis=1) | (tilt(rollout) > 90))
+    return ((digest := rollout.digest).stumbles > 0) | (tilt(digest) > 90)

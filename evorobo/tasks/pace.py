@@ -4,57 +4,62 @@ The first fifth of an episode is ignored. The rest is cut into four spells, and 
 joined by three stretches of a journey.
 """
 
+from typing import cast
+
 import numpy as np
 
 from evorobo.brains import CONTROL_RATE
-from evorobo.physics import Rollout
+from evorobo.physics.digest import SPELLS
 from evorobo.robot import Array
-from evorobo.tasks.measures import Measure
+from evorobo.tasks.measures import Episodes, Measure, digested
 
-SPELLS = 5
 LONG_SECONDS = 30.0
 
 
-def _velocities(rollout: Rollout) -> tuple[Array, Array]:
+def _velocities(rollout: Episodes) -> tuple[Array, Array]:
     """For each episode and stretch, in m/s: along the ground, as complex numbers, and upward."""
-    ticks = (rollout.frames.shape[1] - 1) // SPELLS
-    spells = rollout.position[:, -ticks * (SPELLS - 1) :].reshape(len(rollout), SPELLS - 1, ticks, 3)
-    x, y, z = np.diff(np.einsum("esta->aes", spells, dtype=float), axis=2) * CONTROL_RATE / ticks**2
-    return x + 1j * y, z
+    places = (digest := rollout.digest).places.astype(float)
+    steps = (places[:, 1:] - places[:, :-1]) * (CONTROL_RATE / (digest.ticks // SPELLS))
+    return steps[..., 0] + 1j * steps[..., 1], steps[..., 2]
 
 
-def pace(rollout: Rollout) -> Array:
+@digested
+def pace(rollout: Episodes) -> Array:
     """Speed in a straight line, in any direction, over the whole journey."""
-    return np.asarray(np.abs(_velocities(rollout)[0].mean(axis=1)))
+    return cast(Array, np.abs(_velocities(rollout)[0].mean(axis=1)))
 
 
-def forward_pace(rollout: Rollout) -> Array:
-    return np.asarray(_velocities(rollout)[0].real.mean(axis=1))
+@digested
+def forward_pace(rollout: Episodes) -> Array:
+    return cast(Array, _velocities(rollout)[0].real.mean(axis=1))
 
 
-def _steady(rollout: Rollout, in_any_direction: bool) -> Array:
+def _steady(rollout: Episodes, in_any_direction: bool) -> Array:
     """The slowest stretch, less what the path's curve would take from it over a long walk, and less any descent."""
     along, upward = _velocities(rollout)
     heading = np.angle(along.sum(axis=1, keepdims=True)) if in_any_direction else 0.0
     slowest = (along * np.exp(-1j * heading)).real.min(axis=1)
     turn = np.angle(along[:, -1] * along[:, 0].conj()) / (2 * rollout.seconds / SPELLS) * LONG_SECONDS
     straight = np.minimum(slowest, slowest / (1 + turn**2 / 24))  # To second order, an arc's chord.
-    return np.asarray(straight + np.minimum(upward.mean(axis=1), 0))
+    return cast(Array, straight + np.minimum(upward.mean(axis=1), 0))
 
 
-def speed(rollout: Rollout) -> Array:
+@digested
+def speed(rollout: Episodes) -> Array:
     """Steady speed in any direction."""
     return _steady(rollout, in_any_direction=True)
 
 
-def forward(rollout: Rollout) -> Array:
+@digested
+def forward(rollout: Episodes) -> Array:
     """Steady speed along x."""
     return _steady(rollout, in_any_direction=False)
 
 
-def efficiency(rollout: Rollout) -> Array:
+@digested
+def efficiency(rollout: Episodes) -> Array:
     """Steady speed for each watt, with one watt added for the electronics, so that standing still does not pay."""
-    return np.asarray(speed(rollout) / (1 + rollout.energy[:, -1] / rollout.seconds))
+    return speed(digest := rollout.digest) / (1 + digest.energy / digest.seconds)
 
 
 FITNESS: dict[str, Measure] = {"speed": speed, "forward": forward, "efficiency": efficiency}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from evorobo.brains.base import space_of
 from evorobo.errors import InputError, unknown
 from evorobo.parallel.shared_task import Chunking
 from evorobo.physics import ENGINES, Engine, Episode, Rollout
-from evorobo.physics.engine import Rate
-from evorobo.physics.rollout import frame_size
+from evorobo.physics.engine import EngineName, Kernel, Rate
+from evorobo.physics.frame import frame_size
+from evorobo.physics.lanes.layout import usual_kernel
 from evorobo.registry import BRAINS
 from evorobo.robot import Robot, Water, World, damaged, load_robot
 from evorobo.robot.damage import Damage
@@ -41,7 +42,8 @@ class RobotTask(TaskConfig):
     fitness: str | None = None
     descriptor: str | None = None
     strict: bool | None = None
-    engine: Literal["lanes", "bullet"] = "lanes"
+    engine: EngineName = "lanes"
+    kernel: Kernel | None = None
     rate: Rate | None = None
     challenges: tuple[Challenge, ...] | None = None
     finals: tuple[Challenge, ...] | None = None  # Challenges that only the best meet, once the search is over.
@@ -69,7 +71,9 @@ class RobotTask(TaskConfig):
         # The lowest of several noisy scores is no fairer than one.
         challenges = () if self.episode.sensor_noise else usual_challenges(robot)
         descriptor = "duty" if self.walks(robot) else "orientation"
-        return self.completed(fitness="distance", descriptor=descriptor, strict=False, challenges=challenges)
+        return self.completed(
+            fitness="distance", descriptor=descriptor, strict=False, challenges=challenges, kernel=usual_kernel(robot)
+        )
 
     def check_forward(self) -> None:
         if self.fitness == "arc":
@@ -125,7 +129,7 @@ class RobotTask(TaskConfig):
         """That of the search, with its challenges; or else on this engine alone."""
         fitness, descriptor = self.fitness_of(code), self.descriptor_of(robot, code)
         return Locomotion(
-            engine or ENGINES[self.engine](robot, self.world, rate=self.rate),
+            engine or ENGINES[self.engine](robot, self.world, rate=self.rate, kernel=self.kernel or "general"),
             brain,
             self.episode,
             fitness=fitness,
@@ -144,7 +148,7 @@ class RobotTask(TaskConfig):
         """For a search that wants a champion. A front of speed and cost has none."""
         robot, task = load_robot(self.robot), self
         if self.challenges is None and not self.episode.sensor_noise:
-            finals = FINALS if self.engine == "lanes" and extra != "cost" else ()
+            finals = FINALS if self.engine != "bullet" and extra != "cost" else ()
             task = self.completed(challenges=usual_challenges(robot, for_champion=True), finals=finals)
         return task.problem_for(robot, brain, extra, code)
 
@@ -154,6 +158,7 @@ class RobotTask(TaskConfig):
         check_extra(extra, EXTRAS)
         config, (robot, controller) = self.fitted(intact), self.embodied(intact, brain, code)
         labels, task = config.labels_of(robot, code), config.locomotion(robot, controller, code, extra=extra)
+        task.engines[0].check_brain(controller)
         return RobotProblem(
             task=task,
             chunking=Chunking.of(ENGINES[self.engine]),
@@ -179,6 +184,7 @@ class BipedTask(RobotTask):
 
 @dataclass(kw_only=True)
 class RobotProblem(PlainProblem):
+    task: Locomotion
     config: RobotTask  # With its defaults chosen.
     intact: Robot
     body: Robot

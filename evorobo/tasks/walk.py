@@ -6,8 +6,8 @@ import numpy as np
 
 from evorobo.brains import CONTROL_RATE, Built
 from evorobo.physics import BulletEngine, Episode, Rollout, reference_engine
+from evorobo.physics.frame import frame_size
 from evorobo.physics.reference import settled_reference
-from evorobo.physics.rollout import frame_size
 from evorobo.physics.surface import starting_height
 from evorobo.robot import Array, Robot, World
 from evorobo.tasks.measures import distance, tilt

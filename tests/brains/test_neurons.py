@@ -11,7 +11,8 @@ from evorobo.brains.neurons import fire
 from evorobo.physics import BulletEngine, Episode, LaneEngine
 from evorobo.robot import load_robot
 from evorobo.search.graphs import ON, Graphs, Mutations
-from evorobo.simd import WIDTH
+from evorobo.simd.arguments import blocks, matrix
+from evorobo.simd.targets import ALONE, LANES
 
 GROWING = Mutations(add_node=0.7, add_link=0.7, max_hidden=5)
 
@@ -40,15 +41,16 @@ def in_numpy(net, parameters, inputs):
     return signals
 
 
-@pytest.mark.parametrize("lanes", [1, WIDTH])
+@pytest.mark.parametrize("target", [ALONE, LANES])
 @pytest.mark.parametrize("name", NETWORKS)
-def test_the_kernel_follows_the_equations(name, lanes):
+def test_the_kernel_follows_the_equations(name, target):
+    lanes = target.width
     rng, settings = np.random.default_rng(0), GROWING.model_dump() if "neat" in name else {}
     net = NETWORKS[name].parse(settings).net(Ports.in_rows(3, 2))
     parameters, inputs = net.decode(grown(net.space, lanes, rng)), rng.normal(size=(6, 3))
     memory = np.zeros((net.memory_size, lanes), np.float32)
     for tick, memory[:3] in enumerate(inputs[..., None]):
-        fire(tick, net.wiring, parameters.T.copy(), memory)
+        target.run(fire, lanes, tick, matrix(net.wiring), blocks(parameters.T.copy()[None]), blocks(memory[None]))
     expected = np.transpose([in_numpy(net, row, inputs) for row in parameters])
     assert np.abs(expected[-2:]).max() > 0.05
     np.testing.assert_allclose(memory[: len(expected)], expected, atol=2e-3)

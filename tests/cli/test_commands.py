@@ -101,7 +101,7 @@ def test_the_window_needs_a_display(call, small_run, monkeypatch):
         ("repertoire --evaluations 0", ["evaluations", "greater than or equal to 1"]),
         ("repertoire --evaluations many", ["evaluations", "'many'"]),
         ("repertoire --evaluations 2.5", ["evaluations", "integer"]),
-        ("repertoire --engine ode", ["'ode'", "'lanes' or 'bullet'"]),
+        ("repertoire --engine ode", ["'ode'", "'lanes', 'gpu' or 'bullet'"]),
         ("repertoire --terrain lava", ["'lava'", "'rough'"]),
         ("repertoire --workers 0", ["workers", "from 1"]),
         ("repertoire --set world.frition=1", ["'frition'", "friction"]),

@@ -15,7 +15,8 @@ import evorobo
 from evorobo.cli import main
 from evorobo.robot import load_robot
 from evorobo.search.algorithms.strategies import RandomConfig
-from evorobo.simd import compile as compiling
+from evorobo.simd import scalar as compiling
+from evorobo.simd.cache import warn_of_no_cache
 
 QUIET = {"workers": 1, "progress": False}
 SEARCH = {"kind": "search", "task": "arm", "algorithm": {"kind": "random", "batch_size": 4}, "evaluations": 4}
@@ -85,7 +86,7 @@ def test_a_console_shows_the_letters_that_it_lacks_as_escapes(tmp_path, monkeypa
 @pytest.mark.parametrize("is_lost_later", [False, True])
 def test_a_kernel_runs_with_nowhere_to_keep_it(tmp_path, monkeypatch, caplog, is_lost_later):
     monkeypatch.setattr(caching.CacheImpl, "_locator_classes", [caching.InTreeCacheLocator])
-    compiling._warn_of_no_cache.cache_clear()
+    warn_of_no_cache.cache_clear()
     (tmp_path / "own.py").write_text("def double(x):\n    return 2 * x\n")
     double, cache = runpy.run_path(str(tmp_path / "own.py"))["double"], tmp_path / "__pycache__"
     if is_lost_later:

@@ -34,7 +34,7 @@ def test_the_summary_describes_the_stored_gaits(small_run, hexapod):
     assert small_run.metrics["cells"][-1] == len(distances)
     assert set(small_run.figures) == {"confirmation", "footfalls", "map", "progress"}
 
-    rollout = LaneEngine(hexapod, rate=120).run(PeriodicGait(hexapod), small_run.genomes[:50])
+    rollout = LaneEngine(hexapod, rate=120, kernel="specialised").run(PeriodicGait(hexapod), small_run.genomes[:50])
     assert (distance(rollout) >= distances[:50]).all()
     assert (distance(rollout) > distances[:50]).any()
 

@@ -2,6 +2,7 @@
 
 import mujoco
 import numpy as np
+import pytest
 from builders import LIMP
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,7 +10,8 @@ from scipy.spatial.transform import Rotation
 
 from evorobo.brains import CONTROL_RATE
 from evorobo.physics import LaneEngine
-from evorobo.physics.lanes.build import build_blocks
+from evorobo.physics.lanes.data import Body
+from evorobo.physics.lanes.data import Link as Joined
 from evorobo.robot import Inertia, Joint, Link, Pose, Robot, World
 from evorobo.robot.formats.mjcf_writer import mjcf_text
 from evorobo.robot.geometry import vector
@@ -37,6 +39,15 @@ def random_tree(rng, count):
 
 @given(seed=st.integers(0, 10**6), count=st.integers(1, 20), slope=st.floats(-60, 60))
 def test_accelerations_match(seed, count, slope):
+    assert_accelerations_match(seed, count, slope, "general")
+
+
+@pytest.mark.parametrize(("seed", "count"), [(0, 1), (1, 4), (2, 7), (3, 9)])
+def test_accelerations_match_in_a_specialised_kernel(seed, count):
+    assert_accelerations_match(seed, count, 20.0, "specialised")
+
+
+def assert_accelerations_match(seed, count, slope, kernel):
     rng, world = np.random.default_rng(seed), World(slope_degrees=slope)
     robot, turn = random_tree(rng, count), Rotation.random(rng=rng)
     angles, speeds = rng.uniform(-7, 7, count - 1), rng.uniform(-3, 3, count - 1)
@@ -49,12 +60,12 @@ def test_accelerations_match(seed, count, slope):
     mujoco.mj_forward(model, state)
     expected = np.array([*turn.apply(state.qacc[3:6].copy()), *state.qacc[:3], *state.qacc[6:]])
 
-    engine = LaneEngine(robot, world, rate=CONTROL_RATE)  # So that one tick is one step.
-    blocks = build_blocks(engine.tree, [robot], [world], CONTROL_RATE, clearance=10)
-    blocks.body["orientation"][0, 0] = turn.as_quat()[:, None]
-    blocks.links["velocity"][0, 0] = np.r_[spin, velocity][:, None]
-    blocks.links["angle"][0, 1:, 0], blocks.links["speed"][0, 1:, 0] = angles[:, None], speeds[:, None]
-    engine.move(blocks, engine.ranges[:, 0].copy(), ticks=1)
-    after = np.r_[blocks.links["velocity"][0, 0, :, 0], blocks.links["speed"][0, 1:, 0, 0]]
+    engine = LaneEngine(robot, world, rate=CONTROL_RATE, settle=0, clearance=10, kernel=kernel)  # A tick is one step.
+    stepper = engine.stepper(1)
+    body, links = (stepper.blocks.start[name][0, ..., 0] for name in ("bodies", "links"))
+    body[0, Body.place("orientation")], body[0, Body.place("velocity")] = turn.as_quat(), np.r_[spin, velocity]
+    links[1:, Joined.place("angle")], links[1:, Joined.place("speed")] = angles[:, None], speeds[:, None]
+    stepper.step(robot.rest[None])
+    after = np.r_[body[0, Body.place("velocity")], links[1:, Joined.place("speed")].ravel()]
     found = (after - np.r_[spin, velocity, speeds]) * CONTROL_RATE
     np.testing.assert_allclose(found, expected, atol=5e-4 * np.abs(expected).max())

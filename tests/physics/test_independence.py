@@ -14,16 +14,21 @@ import evorobo
 from evorobo import InputError
 from evorobo.brains import PeriodicGait
 from evorobo.physics import Episode, LaneEngine, Rollout
+from evorobo.physics.lanes.data import Body
 from evorobo.robot import Flat, Rough, Servo, Steps, Water, World, damaged, load_robot
 from evorobo.robot.random_bodies import random_body
 
-SHORT = Episode(seconds=1.5)
+HEXAPOD, SHORT = load_robot("hexapod"), Episode(seconds=1.5)
 
 
 @pytest.mark.parametrize("terrain", [Flat(), Rough(), Steps(start=0.05), Water()], ids=lambda terrain: terrain.kind)
-@pytest.mark.parametrize("robot", [load_robot("hexapod"), random_body(3), random_body(4)], ids=lambda robot: robot.name)
-def test_lane_mates_change_nothing(robot, terrain):
-    gait, engine = PeriodicGait(robot), LaneEngine(robot, World(terrain=terrain))
+@pytest.mark.parametrize(
+    ("robot", "kernel"),
+    [(HEXAPOD, "general"), (HEXAPOD, "specialised"), (random_body(3), "general"), (random_body(4), "general")],
+    ids=lambda each: getattr(each, "name", each),
+)
+def test_lane_mates_change_nothing(robot, terrain, kernel):
+    gait, engine = PeriodicGait(robot), LaneEngine(robot, World(terrain=terrain), kernel=kernel)
     genomes = random_genomes(21, gait.genes)
     together = engine.run(gait, genomes, SHORT, joints=True).frames
     alone = [engine.run(gait, genome[None], SHORT, joints=True).frames[0] for genome in genomes]
@@ -68,7 +73,7 @@ def test_a_lane_full_of_nan_cannot_read_outside_the_ground(hexapod):
     gait, genomes = PeriodicGait(hexapod), random_genomes(3)
     engine = LaneEngine(hexapod, World(terrain=Rough()))
     before = engine.run(gait, genomes, SHORT)
-    engine.starts.body["position"][0, 0, :, 1] = np.nan, 1e30, -np.inf
+    engine.blocks.start["bodies"][0, 0, Body.place("position"), 1] = np.nan, 1e30, -np.inf
     after = engine.run(gait, genomes, SHORT)
     assert after.blown_up.tolist() == [False, True, False]
     np.testing.assert_array_equal(after.frames[::2], before.frames[::2])
@@ -77,22 +82,23 @@ def test_a_lane_full_of_nan_cannot_read_outside_the_ground(hexapod):
 def test_cached_code_gives_the_same_bits_until_a_stage_is_edited(tmp_path):
     package = shutil.copytree(Path(evorobo.__file__).parent, tmp_path / "evorobo")
     script = (
-        "from builders import *; from evorobo.physics import *; from evorobo.physics.lanes import kernel\n"
+        "from builders import *; from evorobo.physics import *\n"
         "print(hold(LaneEngine(arm_on_stand(Servo(5.0, 5.0)), settle=0), 0.1, [0.3]).angles[0, -1, 0])\n"
         "from evorobo.robot import *; from evorobo.robot.random_bodies import random_body\n"
-        "print(hold(LaneEngine(random_body(1, 10), World(terrain=Rough())), 1, [0.5] * 10).frames.sum(dtype=float))\n"
-        "print(len(kernel.step_blocks.stats.cache_hits))"
+        "print(hold(LaneEngine(random_body(1, 10), World(terrain=Rough())), 1, [0.5] * 10).frames.sum(dtype=float))"
     )
     paths = os.pathsep.join([str(tmp_path), str(Path(__file__).parents[1])])
-    environment = {key: value for key, value in os.environ.items() if key != "NUMBA_CACHE_DIR"} | {"PYTHONPATH": paths}
+    environment = os.environ | {"PYTHONPATH": paths, "NUMBA_CACHE_DIR": str(tmp_path)}
 
-    def results_and_cache_hits():
-        return subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True).split()
+    def results_and_files():
+        results = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True)
+        return results.split(), {path: path.stat().st_mtime_ns for path in (tmp_path / "kernels").iterdir()}
 
-    angle, checksum, _ = results_and_cache_hits()
-    assert results_and_cache_hits() == [angle, checksum, "1"]
+    results, files = results_and_files()
+    assert results_and_files() == (results, files)
+    for path in files:
+        path.write_bytes(path.read_bytes()[:1000])
+    assert results_and_files()[0] == results
     stage = package / "physics/lanes/joints.py"
     stage.write_text(stage.read_text().replace("link.gain *", "0.5 * link.gain *"))
-    slower, _, hits = results_and_cache_hits()
-    assert float(slower) < 0.9 * float(angle)
-    assert hits == "0"
+    assert float(results_and_files()[0][0]) < 0.9 * float(results[0])

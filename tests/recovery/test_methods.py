@@ -27,8 +27,8 @@ def lasting(model, seconds):
     return replace(model, task=model.task.model_copy(update={"episode": Episode(seconds=seconds)}))
 
 
-def believed(model, faults, damage, reality, count=2):
-    robot, rng = SimulatedRobot(model, damage, Reality.parse(reality)), np.random.default_rng(0)
+def believed(model, faults, damage, reality, count=2, seed=0):
+    robot, rng = SimulatedRobot(model, damage, Reality.parse(reality)), np.random.default_rng(seed)
     trials, belief = (
         Trials(lambda genome: (genome, robot.measure(genome, model.episode, rng)), count),
         Belief(model, faults, rng),
@@ -46,10 +46,10 @@ def test_two_noisy_trials_name_the_damage(model, damage):
     assert (first["damage"], first["chance"] > 0.5) == (damage, True)
 
 
-def identified(reality):
+def identified(reality, seed=0):
     """From the shipped fast gaits, which strain the servos, in trials too short for two engines to drift apart."""
     model = lasting(gaits_in("hexapod").model(), 1)
-    return believed(model, (), (), reality | {"angle_noise": 0.005}, count=3)["believed_reality"]
+    return believed(model, (), (), reality | {"angle_noise": 0.005}, count=6, seed=seed)["believed_reality"]
 
 
 def test_a_slope_and_slow_servos_are_identified():
@@ -59,8 +59,10 @@ def test_a_slope_and_slow_servos_are_identified():
 
 def test_a_heavy_load_is_identified_from_the_fast_gaits_that_it_upsets():
     """A heavier robot moves almost as a weaker one does, so trials can tell only its weight for each unit of torque."""
-    reality = identified({"payload": 1.0})
-    assert (1 + reality["payload"]) / reality["torque"] == pytest.approx(2, rel=0.15)
+    realities = [identified({"payload": 1.0}, seed) for seed in range(3)]
+    assert np.median([(1 + reality["payload"]) / reality["torque"] for reality in realities]) == pytest.approx(
+        2, rel=0.15
+    )
 
 
 @pytest.mark.parametrize("name", METHODS)

@@ -43,3 +43,16 @@ def test_grids_fit_any_number_of_legs():
     assert [Grid.fitting(legs).bins for legs in (2, 4, 6, 8, 12)] == [21, 11, 5, 3, 2]
     with pytest.raises(InputError, match="limit is 1,000,000"):
         Grid(12, 5)
+
+
+def test_with_an_edge_cost_a_cell_prefers_its_middle_but_keeps_the_best_of_all():
+    def kept(*candidates):
+        archive = Archive(Grid(1, 3), 1, edge_cost=0.2)
+        for fitness, descriptor in ((2.0, 1.0), *candidates):
+            archive.add(np.zeros((1, 1)), Scores(np.array([fitness]), np.array([[descriptor]])))
+        return archive.fitness[1]
+
+    middle, border = 0.5, 0.749  # Half of the best fitness halves the cost.
+    assert kept((1.0, middle), (1.09, border)) == kept((1.0, border), (0.9, middle)) == 1.0
+    assert (kept((1.0, middle), (1.11, border)), kept((1.0, border), (0.91, middle))) == pytest.approx((1.11, 0.91))
+    assert kept((1.99, middle), (2.001, border), (1.99, middle)) == pytest.approx(2.001)

@@ -3,14 +3,14 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from evorobo.brains import PeriodicGait, tripod
-from evorobo.physics import LaneEngine, Rollout, rollout
+from evorobo.physics import LaneEngine, Rollout, frame
 from evorobo.robot import World, load_robot
 from evorobo.tasks import Challenge, Locomotion, distance, duty, orientation, usual_challenges
 
 
 def still(episodes=1):
-    frames = np.zeros((episodes, 11, rollout.FEET + 12), np.float32)
-    frames[..., rollout.ORIENTATION + 3] = 1
+    frames = np.zeros((episodes, 11, frame.FEET + 12), np.float32)
+    frames[..., frame.ORIENTATION + 3] = 1
     return Rollout(frames, 6)
 
 
@@ -30,13 +30,13 @@ def test_orientation_counts_time_beyond_the_threshold():
 
 
 class Scripted(LaneEngine):
-    def measure(self, measures, *_, **__):
+    def digest(self, *_, **__):
         episodes = still(7)
         episodes.position[:, -1, 0] = 1, 1, 1, 1, 1, 1, -1
-        episodes.torso_down[1, 4] = episodes.legs_touch[2, 4] = episodes.frames[4, -1, rollout.BLOWN_UP] = 1
+        episodes.torso_down[1, 4] = episodes.legs_touch[2, 4] = episodes.frames[4, -1, frame.BLOWN_UP] = 1
         episodes.orientation[3, 4] = Rotation.from_euler("y", 1.6).as_quat()
         episodes.overlap[5:] = 0.001 * self.robot.size
-        return measures(episodes)
+        return episodes.digest
 
 
 def test_what_is_void_and_what_is_doubted(hexapod):

@@ -129,6 +129,12 @@ def _rotor(joint: Joint, i: int, dt: float) -> Link:
     The rotor also takes the damping. PyBullet damps by the speed before a step, which blows up on a light link.
     With `damping * dt` more inertia, that is the same as damping by the speed after it, as the lane engine does.
     """
-    inertia = Inertia.of(1e-9, (0, 0, 0), np.eye(3) * (step_inertia(joint, dt) + joint.damping * dt) / GEAR_RATIO**2)
+    inertia = Inertia.of(
+        1e-9,
+        (0, 0, 0),
+        np.eye(3)
+        * (step_inertia(joint.rotor_inertia, joint.spring.stiffness, dt) + joint.damping * dt)
+        / GEAR_RATIO**2,
+    )
     shaft = Joint(f"shaft{i}", joint.origin, joint.axis, joint.servo, damping=joint.damping / GEAR_RATIO**2)
     return Link(f"rotor{i}", inertia, joint=shaft)

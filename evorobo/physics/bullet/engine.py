@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from evorobo.brains import Brain, Floats
 from evorobo.physics.bullet.client import require_pybullet
 from evorobo.physics.bullet.scene import Scene
-from evorobo.physics.control import aim, joint_ranges, landmarks, sense, sensor_count
-from evorobo.physics.engine import POSE_TICKS, Engine, Episode, Stepper
-from evorobo.physics.rollout import ENERGY, frame_size
+from evorobo.physics.engine import POSE_TICKS, Engine, Episode, Keys, Stepper
+from evorobo.physics.frame import ENERGY, frame_size
+from evorobo.physics.minds import Controller
 
 
 class BulletEngine(Engine):
@@ -40,34 +40,23 @@ class BulletEngine(Engine):
         """A worker process builds its own scene."""
         return {name: value for name, value in vars(self).items() if name != "_only_scene"}
 
-    def _run(
-        self, brain: Brain, parameters: Floats, episode: Episode, keys: NDArray[np.uint64], joints: bool, first: int
-    ) -> Floats:
+    def _run(self, brain: Brain, parameters: Floats, episode: Episode, keys: Keys, joints: bool, first: int) -> Floats:
         frames = np.empty((len(parameters), episode.ticks + 1, frame_size(self.robot, joints)), np.float32)
         for i in range(len(parameters)):
             scene = self._only_scene if len(self.robots) == 1 else self.scene(first + i)
-            landmark = landmarks(self.worlds)[(first + i) % len(self.worlds)]
-            _play(scene, brain, parameters[i, :, None].copy(), episode, landmark, keys[i], frames[i])
+            world = self.worlds[(first + i) % len(self.worlds)]
+            _play(scene, Controller(brain, scene.robot, parameters[[i]], world, episode, keys[[i]]), episode, frames[i])
         return frames
 
     def _stepper(self, count: int) -> Stepper:
         return BulletStepper([self.scene(i) for i in range(count)])
 
 
-def _play(
-    scene: Scene, brain: Brain, parameters: Floats, episode: Episode, landmark: Floats, key: np.uint64, frames: Floats
-) -> None:
-    sizes = sensor_count(scene.robot), brain.memory_size, len(scene.robot.joints)
-    sensors, memory, targets = (np.zeros((size, 1), np.float32) for size in sizes)
-    ranges, angles = joint_ranges([scene.robot])[0, ..., None].copy(), np.zeros_like(targets)
+def _play(scene: Scene, controller: Controller, episode: Episode, frames: Floats) -> None:
     scene.reset()
     frames[0] = scene.frame[: frames.shape[1]]
     for tick in range(episode.ticks):
-        if brain.senses:
-            sense(frames[max(tick - episode.delay_ticks, 0)], landmark, episode.sensor_noise, key, tick, sensors[:, 0])
-        brain.think(tick, brain.wiring, parameters, sensors, memory, targets)
-        aim(tick, targets, ranges, angles)
-        scene.step(angles[:, 0])
+        scene.step(controller.decide(tick, frames[None, max(tick - episode.delay_ticks, 0)])[0])
         frames[tick + 1] = scene.frame[: frames.shape[1]]
 
 

@@ -3,12 +3,13 @@
 import numpy as np
 
 from evorobo.brains import CONTROL_RATE, Floats
-from evorobo.physics import rollout
+from evorobo.physics import frame as places
 from evorobo.physics.bullet.body import Body
 from evorobo.physics.bullet.client import Client
 from evorobo.physics.bullet.ground import Ground
 from evorobo.physics.bullet.water import Immersion
 from evorobo.physics.pairs import leg_of_links, on_different_legs
+from evorobo.physics.rollout import Rollout
 from evorobo.physics.surface import starting_height
 from evorobo.robot import Robot, Water, World
 
@@ -36,18 +37,18 @@ class Scene:
         self.legs = {body.index[i]: leg for i, leg in leg_of_links(robot).items() if i in body.index}
         self.feet = {body.index[leg.foot]: n for n, leg in enumerate(robot.legs) if leg.foot in body.index}
         self.to_torso = client.invertTransform(*client.getDynamicsInfo(body.id, -1)[3:5])
-        self.frame = np.zeros(rollout.frame_size(robot, joints=True), np.float32)
-        views = rollout.Rollout(self.frame, len(robot.legs))
+        self.frame = np.zeros(places.frame_size(robot, joints=True), np.float32)
+        views = Rollout(self.frame, len(robot.legs))
         self.stance, self.feet_down = views.stance, views.feet_down
         self.angles, self.speeds, self.efforts = views.angles, views.speeds, views.torques
-        self.stance_height = rollout.STANCE_HEIGHT * robot.size
+        self.stance_height = places.STANCE_HEIGHT * robot.size
         self.angles[:] = robot.rest
         self._report()
 
     def settle(self, ticks: int) -> None:
         for _ in range(ticks):
             self.step(self.robot.rest.astype(np.float32))
-        self.frame[rollout.ENERGY] = 0
+        self.frame[places.ENERGY] = 0
         self.start = self.client.saveState(), self.frame.copy()
         # A body without legs lies on the ground, so nothing gives way, and its many contacts make iterations dear.
         if ticks and self.robot.legs and self.iterations == FEW_ITERATIONS and not self._converges():
@@ -85,8 +86,8 @@ class Scene:
         )
 
     def step(self, angles: Floats) -> None:
-        if self.frame[rollout.BLOWN_UP] or not np.isfinite(angles).all():
-            self.frame[rollout.BLOWN_UP] = 1
+        if self.frame[places.BLOWN_UP] or not np.isfinite(angles).all():
+            self.frame[places.BLOWN_UP] = 1
             return
         self.aim(angles)
         for _ in range(self.rate // CONTROL_RATE):
@@ -95,7 +96,7 @@ class Scene:
             self.body.pull_springs()
             self.client.stepSimulation()
             states = self.client.getJointStates(self.body.id, self.body.joints) or ()
-            self.frame[rollout.ENERGY] += sum(abs(state[1] * state[3]) for state in states) / self.rate
+            self.frame[places.ENERGY] += sum(abs(state[1] * state[3]) for state in states) / self.rate
         self.angles[self.driven], self.speeds[self.driven] = [s[0] for s in states], [s[1] for s in states]
         self.efforts[self.driven] = [s[3] for s in states]
         self._report()
@@ -103,21 +104,21 @@ class Scene:
     def _report(self) -> None:
         client, body, frame = self.client, self.body.id, self.frame
         position, orientation = client.multiplyTransforms(*client.getBasePositionAndOrientation(body), *self.to_torso)
-        frame[: rollout.TORSO_DOWN] = *position, *orientation, *client.getBaseVelocity(body)[1]
-        frame[rollout.TORSO_DOWN : rollout.ENERGY] = self.feet_down[:] = 0
+        frame[: places.TORSO_DOWN] = *position, *orientation, *client.getBaseVelocity(body)[1]
+        frame[places.TORSO_DOWN : places.ENERGY] = self.feet_down[:] = 0
         for contact in client.getContactPoints(body):
             other, link, other_link = contact[2:5]
             if contact[9] <= 0:  # PyBullet also lists points that are merely close, with no force.
                 continue
             if other == body:
-                frame[rollout.LEGS_TOUCH] = frame[rollout.LEGS_TOUCH] or on_different_legs(self.legs, link, other_link)
+                frame[places.LEGS_TOUCH] = frame[places.LEGS_TOUCH] or on_different_legs(self.legs, link, other_link)
             elif link == -1:
-                frame[rollout.TORSO_DOWN] = 1
+                frame[places.TORSO_DOWN] = 1
             elif link in self.feet:
                 self.feet_down[self.feet[link]] = 1
-        if np.isfinite(frame).all() and (np.abs(self.speeds) < rollout.BLOW_UP_SPEED).all():
-            self.ground.follow(frame[rollout.POSITION : rollout.ORIENTATION])
+        if np.isfinite(frame).all() and (np.abs(self.speeds) < places.BLOW_UP_SPEED).all():
+            self.ground.follow(frame[places.POSITION : places.ORIENTATION])
             for link, leg in self.feet.items():
                 self.stance[leg] = self.feet_down[leg] or self.ground.is_within(self.stance_height, body, link)
         else:
-            frame[rollout.BLOWN_UP] = 1
+            frame[places.BLOWN_UP] = 1

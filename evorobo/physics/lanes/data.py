@@ -1,45 +1,44 @@
-"""The lane engine's data. A block is WIDTH robots that share a tree; every other value may differ by lane."""
+"""The lane engine's data. A block is robots that share a tree; every other value may differ by lane.
 
-from typing import NamedTuple
+Vectors are in the working axes, unless they say otherwise. Those are the world's in the general kernel. In a
+specialised one they are the torso's, where the first joints of most limbs are full of zeros.
+"""
 
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from evorobo.brains import Floats
 from evorobo.physics.lanes.spatial import Inertia, Motion, Wrench
-from evorobo.simd import Lanes, Mat3, Quaternion, Row, Rows, Vec3, inline
-
-Integers = NDArray[np.uint32]  # Unsigned, so that Numba does not test for negative indices.
-FLAT, STEPS, ROUGH, WATER = range(4)
-SKEW = 3
-SLIDES, RESISTS = 1, 2  # Bits. A joint resists if it has friction or a spring.
+from evorobo.simd import Given, Integers, Kept, Lanes, Mask, Mat3, Quaternion, Row, Rows, Vec3, Whole, span, when
 
 
 class Body(Row):
     """The robot as a whole, and its world."""
 
-    dt: Lanes
-    rate: Lanes
-    gravity: Vec3
-    friction: Lanes
-    stiffness: Lanes  # Of each contact, in N/m.
-    damping: Lanes
-    slip_speed: Lanes  # Friction is fully sliding above this.
-    weight: Lanes
-    margin: Lanes  # Points nearer to the ground than this are watched.
-    stance_height: Lanes  # In metres. It is within the margin.
-    skin: Lanes  # Legs nearer to each other than this count as touching.
-    stairs: Vec3  # Their start, run and rise.
-    stair_count: Lanes
-    cell: Lanes  # The spacing of rough ground.
-    ceiling: Lanes  # No ground is higher than this.
+    dt: Given[Lanes]
+    rate: Given[Lanes]
+    gravity: Given[Vec3]  # In the world's axes.
+    friction: Given[Lanes]
+    stiffness: Given[Lanes]  # Of each contact, in N/m.
+    damping: Given[Lanes]
+    slip_speed: Given[Lanes]  # Friction is fully sliding above this.
+    weight: Given[Lanes]
+    margin: Given[Lanes]  # Points nearer to the ground than this are watched.
+    stance_height: Given[Lanes]  # In metres. It is within the margin.
+    skin: Given[Lanes]  # Legs nearer to each other than this count as touching.
+    stairs: Given[Vec3]  # Their start, run and rise.
+    stair_count: Given[Lanes]
+    cell: Given[Lanes]  # The spacing of rough ground.
+    ceiling: Given[Lanes]  # No ground is higher than this.
 
-    position: Vec3
-    orientation: Quaternion
-    energy: Lanes
-    overlap: Lanes
-    legs_touch: Lanes
-    blown_up: Lanes
+    position: Kept[Vec3]  # These three are the torso's, in the world's axes.
+    orientation: Kept[Quaternion]
+    velocity: Kept[Motion]
+    energy: Kept[Lanes]
+    overlap: Kept[Lanes]
+    legs_touch: Kept[Lanes]
+    blown_up: Kept[Lanes]
+
+    to_world: Mat3  # From the working axes.
 
     # One mimic joint's coupling at a time, as in `mimics.py`.
     carried: Wrench
@@ -47,57 +46,68 @@ class Body(Row):
     mobility: Lanes
     miss: Lanes
 
+    @property
+    def from_world(self) -> Mat3:
+        return self.to_world.transposed()
+
+    def height(self, arm: Vec3) -> Lanes:
+        """Of a place that is given from the torso's origin."""
+        return self.position.z + (self.to_world @ arm).z
+
 
 class Link(Row):
     """A link and the joint that moves it. The link's own z axis is the joint's axis."""
 
-    offset: Vec3  # The joint's place in the parent's frame.
-    phase: Lanes  # If it lies along one of the parent's axes: how far it is turned about that at angle zero,
-    sense: Lanes  # and 1 if it points the same way, else -1.
-    mass: Lanes
-    centre: Vec3
-    moment: Lanes  # The inertia tensor is moment * 1 - long long^T + flat flat^T, which is cheap to rotate.
-    long_axis: Vec3
-    max_torque: Lanes
-    max_speed: Lanes
-    gain: Lanes
-    damping: Lanes
-    rotor: Lanes  # Infinite for a locked joint or a lost link.
-    lower: Lanes
-    upper: Lanes
+    offset: Given[Vec3]  # The joint's place in the parent's frame.
+    phase: Given[Lanes]  # If it lies along one of the parent's axes: how far it is turned about that at angle zero,
+    sense: Given[Lanes]  # and 1 if it points the same way, else -1.
+    mass: Given[Lanes]
+    centre: Given[Vec3]
+    moment: Given[Lanes]  # The inertia tensor is moment * 1 - long long^T + flat flat^T, which is cheap to rotate.
+    long_axis: Given[Vec3]
+    max_torque: Given[Lanes]
+    max_speed: Given[Lanes]
+    gain: Given[Lanes]
+    damping: Given[Lanes]
+    rotor: Given[Lanes]  # Infinite for a locked joint or a lost link.
+    lower: Given[Lanes]
+    upper: Given[Lanes]
+    reach: Given[Lanes]  # The most of any of its points, from its origin.
 
-    target: Lanes
-    angle: Lanes
-    speed: Lanes
+    # Most steps of most links need none of these, so they stay out of the processor's cache.
+    joint_x: Given[Vec3]  # The axes of a skew joint, in the parent's frame.
+    joint_y: Given[Vec3]
+    flat_axis: Given[Vec3]  # Zero for a rod.
+    friction: Given[Lanes]
+    stiffness: Given[Lanes]
+    neutral: Given[Lanes]
+    multiplier: Given[Lanes]  # Of a mimic joint,
+    shift: Given[Lanes]  # with its offset,
+    is_coupled: Given[Lanes]  # and 0 if damage has broken or seized the coupling.
+
+    angle: Kept[Lanes]
+    speed: Kept[Lanes]
+    torque: Kept[Lanes]  # The servo's torque at the present speed, and after the step its final torque.
+    on_ground: Kept[Lanes]
+    in_stance: Kept[Lanes]
+    sway: Kept[Lanes]  # The torque that the parent's acceleration took from a joint that resists, in the last step.
+    pull: Kept[Lanes]  # The torque that a mimic joint's coupling puts on it.
+
     sine: Lanes
     cosine: Lanes
     rotation: Mat3
-    position: Vec3  # From the torso, in world axes, so precision does not fade with distance walked.
+    position: Vec3  # From the torso, so precision does not fade with distance walked.
     sweep: Vec3  # The linear part of `axis`.
     velocity: Motion
     drift: Motion  # The acceleration, less gravity's, if neither the torso nor any joint accelerated.
     acceleration: Motion  # What the step adds to that.
-    torque: Lanes  # The servo's torque at the present speed (after the step: its final torque),
-    softening: Lanes  # and how the joint's acceleration takes from it.
+    softening: Lanes  # How the joint's acceleration takes from the servo's torque.
     line: Wrench  # What a unit acceleration of the joint takes,
     pivot: Lanes  # the inertia that the joint feels,
     effort: Lanes  # and all the torque on it if its parent did not accelerate.
-
-    # Most steps of most links need none of these, so they stay out of the processor's cache.
-    joint_x: Vec3  # The axes of a skew joint, in the parent's frame.
-    joint_y: Vec3
-    flat_axis: Vec3  # Zero for a rod.
-    friction: Lanes
-    stiffness: Lanes
-    neutral: Lanes
-    multiplier: Lanes  # Of a mimic joint,
-    shift: Lanes  # with its offset,
-    is_coupled: Lanes  # 0 if damage has broken or seized the coupling,
-    pull: Lanes  # and the torque that the coupling puts on it.
-    share: Lanes  # What any joint feels of a unit pull.
-    reach: Lanes  # The most of any of its points, from its origin.
-    on_ground: Lanes
-    in_stance: Lanes
+    up: Vec3  # In its own axes,
+    tipping: Vec3  # and how fast that changes.
+    share: Lanes  # What the joint feels of a unit pull.
 
     def axis(self, slides: bool) -> Motion:
         """The motion that a unit speed of the joint adds."""
@@ -116,95 +126,89 @@ class Load(Row):
 
 
 class Point(Row):
-    """A ball on a link that can meet the ground."""
+    """A ball on a link that can meet the ground. Its normal and its friction are in the world's axes."""
 
-    centre: Vec3
-    radius: Lanes  # Far below zero on a lost link, which so never reaches the ground.
-    rim: Vec3  # As in `surface.Point`.
-    reach: Lanes  # How far below its centre the point could get within a tick, by the link's turning alone.
+    centre: Given[Vec3]
+    radius: Given[Lanes]  # Far below zero on a lost link, which so never reaches the ground.
+    reach: Given[Lanes]  # The height of its centre, below which it may be near the ground.
+    spread: Given[Lanes]  # Of a patch: how far its corners are from its centre.
+    rim: Given[Vec3]  # As in `surface.Point`.
+
+    load: Kept[Lanes]  # The normal force in the last step.
+    speed: Kept[Lanes]  # Of sliding, in the last step.
+    grip: Kept[Vec3]
+    drag: Kept[Lanes]
 
     near: Lanes
-    arm: Vec3  # From the torso's origin to the point of contact.
-    normal: Vec3
+    on: Lanes  # 1 if it touches in this step.
     depth: Lanes
+    tip: Vec3  # Its centre or, of a patch, the corner that is lowest in this tick.
+    arm: Vec3  # From the torso's origin to the point of contact.
     push: Lanes  # The normal force at the present velocity,
     dashpot: Lanes  # and how a faster rise takes from it.
-    load: Lanes  # The normal force in the last step.
     cone: Lanes  # The most that friction may give.
     sliding: Vec3
-    speed: Lanes  # Of sliding, in the last step.
-    grip: Vec3
-    drag: Lanes
+    normal: Vec3
+    level: Lanes  # How far along the normal the ground is, from the world's origin.
+
+
+class Corner(Row):
+    centre: Given[Vec3]
 
 
 class Hull(Row):
-    """A shape as a `pairs.Solid`, for overlap between links and for water."""
+    """A shape as a `solids.Solid`, for overlap between links and for water."""
 
-    centre: Vec3
-    axes: Mat3
-    core: Vec3
-    rim: Lanes
-    radius: Lanes  # Far below zero on a lost link.
-    reach: Lanes  # The radius of a ball around it,
-    girth: Lanes  # and of a capsule along z.
-    world_centre: Vec3
-    world_axes: Mat3
+    centre: Given[Vec3]
+    axes: Given[Mat3]
+    core: Given[Vec3]
+    rim: Given[Lanes]
+    radius: Given[Lanes]  # Far below zero on a lost link.
+    reach: Given[Lanes]  # The radius of a ball around it,
+    girth: Given[Lanes]  # and of a capsule along z.
 
-    half: Vec3
-    displaced: Lanes
-    drag: Vec3
-    turning_drag: Vec3
-    mass: Lanes
-    moment: Lanes
+    half: Given[Vec3]
+    displaced: Given[Lanes]
+    drag: Given[Vec3]
+    turning_drag: Given[Vec3]
+    mass: Given[Lanes]
+    moment: Given[Lanes]
 
-
-class Tree(NamedTuple):
-    """What all lanes share. Link i has the points from first_point[i] to first_point[i + 1], and so for the others."""
-
-    parent: Integers
-    children: Integers
-    first_child: Integers
-    chain: Integers  # A first child is in its parent's. Any other starts one.
-    deepest_first: Integers  # Neighbours in this order seldom wait for each other. The torso is last.
-    first_level: Integers  # Where each depth starts in it.
-    along: Integers  # Which of its parent's axes a link's joint lies along, or SKEW.
-    is_flat: Integers
-    # Both are None in a robot of plain hinges. Its kernel is then compiled without the other joints, and is 5% faster.
-    traits: Integers | None  # SLIDES and RESISTS.
-    mimics: Integers | None  # Rows of two links: a mimic joint's, and its leader's.
-    first_point: Integers
-    owner: Integers  # Each point's link.
-    is_rim: Integers
-    first_hull: Integers
-    pairs: Integers  # Rows of two hulls, and whether they are on different legs.
-    feet: Integers
-    heights: Floats
-    terrain: int
-    substeps: int
-    overlap_ticks: int
+    placed_centre: Vec3
+    placed_axes: Mat3
 
 
-@inline
-def has(traits: Integers | None, link: int, trait: int) -> bool:
-    if traits is None:
-        return False
-    return bool(traits[link] & trait)
+@dataclass(frozen=True)
+class PointLists:
+    """Some of each link's points. A link's list has the places of all its points."""
+
+    points: Integers
+    counts: Integers
+    first: Integers
+    are_rare: bool
+
+    def add(self, link: Whole, point: Whole, mask: Mask) -> None:
+        """If the mask holds in any lane."""
+        self.points[self.first[link] + self.counts[link]] = point
+        self.counts[link] += mask.any()
+
+    def of(self, link: Whole) -> Iterator[Whole]:
+        for _ in when(self.counts[link], is_rare=True) if self.are_rare else [True]:
+            yield from (self.points[self.first[link] + n] for n in span(self.counts[link]))
 
 
-class Block(NamedTuple):
-    """With a leading axis on each array, it holds many blocks."""
+@dataclass(frozen=True)
+class Block:
+    bodies: Rows[Body]
+    links: Rows[Link]
+    soles: Rows[Point]  # The ball on which a link stands, if it has one. It is always near the ground.
+    points: Rows[Point]
+    corners: Rows[Corner]
+    hulls: Rows[Hull]
+    loads: Rows[Load]  # One for each chain.
+    near: PointLists  # Those that are near the ground in any lane,
+    touching: PointLists  # and those that touch it in this step.
 
-    body: Rows
-    links: Rows
-    points: Rows
-    hulls: Rows
-
-
-KINDS = Body, Link, Point, Hull
-
-
-class Scratch(NamedTuple):
-    loads: Rows  # One for each chain.
-    near: Integers  # The points that are near the ground in any lane, in the order of the inward pass;
-    touching: Integers  # those that touch it in this step;
-    contacts: Integers  # and how many of them each link has.
+    @property
+    def body(self) -> Body:
+        return self.bodies[0]

@@ -1,46 +1,78 @@
 """Featherstone's articulated-body algorithm, with contacts and servos folded into the inertia.
 
-The inward pass reduces the tree to one rigid body. The outward pass hands its acceleration back down. Each loop does
-one stage for links that do not wait for each other, so that the processor can overlap them.
+The inward pass reduces the tree to one rigid body. The outward pass hands its acceleration back down, and integrates by
+semi-implicit Euler. Each loop does one stage for links that do not wait for each other, so that they can overlap.
 """
 
-from evorobo.physics.lanes.contact import bear
-from evorobo.physics.lanes.data import SLIDES, WATER, Block, Body, Link, Load, Scratch, Tree, has
-from evorobo.physics.lanes.inertia import gather
+from evorobo.physics.lanes.contact import bear, find_contacts, weigh
+from evorobo.physics.lanes.data import Block, Body, Link, Load
+from evorobo.physics.lanes.inertia import gather, gather_torso, hang
 from evorobo.physics.lanes.joints import drive, solve_joint
+from evorobo.physics.lanes.kinematics import place_limb, place_torso
 from evorobo.physics.lanes.mimics import couple
+from evorobo.physics.lanes.terrain import find_near
+from evorobo.physics.lanes.tree import RESISTS, SLIDES, Limb, Tree
 from evorobo.physics.lanes.water import immerse
-from evorobo.simd import inline, traced
+from evorobo.simd import Numbers, Whole, either, when
 
 
-@inline
-def inward(tree: Tree, block: Block, scratch: Scratch) -> None:
-    body, links, loads, borne = block.body[0], block.links, scratch.loads, 0
-    for i in range(1, len(links)):
-        drive(tree, i, links[i], body)
-    for d in range(len(tree.first_level) - 1):
-        level = tree.deepest_first[tree.first_level[d] : tree.first_level[d + 1]]
-        for i in level:
-            gather(tree, block, scratch, i)
-            for k in scratch.touching[borne : borne + scratch.contacts[i]]:
-                bear(tree, block.points[k], body, loads[tree.chain[i]])
-            borne += scratch.contacts[i]
-            if tree.terrain == WATER:
-                for k in range(tree.first_hull[i], tree.first_hull[i + 1]):
-                    immerse(block.hulls[k], links[i], body, loads[tree.chain[i]])
-        for i in level:
-            if i:
-                solve_joint(tree, i, links[i], links[tree.parent[i]], body, loads[tree.chain[i]])
-    couple(tree, tree.mimics, block, loads[0])
+def step(tree: Tree, block: Block, angles: Numbers, begins_tick: Whole) -> None:
+    place_torso(tree, block)
+    for _ in when(begins_tick):
+        find_near(tree, block, 0)
+    find_contacts(tree, block, 0)
+    gather_torso(tree, block)
+    _surround(tree, block, 0)
+    for limb in tree.limbs():
+        place_limb(tree, block, limb)
+        for _ in when(begins_tick):
+            for i in limb.links():
+                find_near(tree, block, i)
+        for i in limb.links():
+            find_contacts(tree, block, i)
+        for i in limb.links():
+            drive(tree, i, block.links[i], block.body, angles[i - 1])
+        _inward(tree, block, limb)
+    couple(tree, block)
+    _outward(tree, block)
 
 
-@traced
+def _surround(tree: Tree, block: Block, i: Whole) -> None:
+    """Adds the ground's forces, or the water's, to a link's load."""
+    load = block.loads[tree.chain[i]]
+    bear(tree, block, i, load)
+    for k in tree.hulls(i) if tree.terrain == "water" else ():
+        immerse(block.hulls[k], block.links[i], block.body, load)
+
+
+def _inward(tree: Tree, block: Block, limb: Limb) -> None:
+    for depth in limb.depths():
+        for i in limb.level(depth):
+            gather(tree, block, i)
+            _surround(tree, block, i)
+        for i in limb.level(depth):
+            solve_joint(tree, i, block.links[i], block.body, block.loads[tree.chain[i]])
+    for i in limb.hips():
+        hang(tree, block, i, block.loads[0])
+
+
+def _outward(tree: Tree, block: Block) -> None:
+    _move_torso(block.links[0], block.body, block.loads[0])
+    weigh(tree, block, 0)
+    for i in tree.links():
+        link, parent = block.links[i], block.links[tree.parent[i]]
+        for slides in either(tree.traits[i] & SLIDES):
+            _move_joint(link, parent, block.body, slides)
+        for _ in when(tree.traits[i] & RESISTS):
+            link.sway = link.line.dot(parent.acceleration)
+        weigh(tree, block, i)
+
+
 def _move_torso(torso: Link, body: Body, load: Load) -> None:
-    acceleration = load.inertia.solve(-load.wrench)
-    velocity = torso.velocity + acceleration * body.dt
-    torso.acceleration, torso.velocity = acceleration, velocity
-    body.position += velocity.linear * body.dt
-    body.orientation = body.orientation.turned(velocity.angular * body.dt)
+    torso.acceleration = load.inertia.solve(-load.wrench)
+    body.velocity += torso.acceleration.rotated(body.to_world) * body.dt
+    body.position += body.velocity.linear * body.dt
+    body.orientation = body.orientation.turned(body.velocity.angular * body.dt)
 
 
 def _move_joint(link: Link, parent: Link, body: Body, slides: bool) -> None:
@@ -50,18 +82,3 @@ def _move_joint(link: Link, parent: Link, body: Body, slides: bool) -> None:
     link.speed, link.torque = speed, torque
     link.angle += body.dt * speed
     body.energy += body.dt * abs(torque * speed)
-
-
-_move_hinge, _move_slider = traced(_move_joint, slides=False), traced(_move_joint, slides=True)
-
-
-@inline
-def outward(tree: Tree, block: Block, scratch: Scratch) -> None:
-    """Also integrates, by semi-implicit Euler."""
-    body, links = block.body[0], block.links
-    _move_torso(links[0], body, scratch.loads[0])
-    for i in tree.deepest_first[-2::-1]:
-        if has(tree.traits, i, SLIDES):
-            _move_slider(links[i], links[tree.parent[i]], body)
-        else:
-            _move_hinge(links[i], links[tree.parent[i]], body)

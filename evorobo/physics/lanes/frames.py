@@ -1,58 +1,58 @@
-"""The frame that the lane engine gives each link: its z axis is the joint's."""
+"""The frame that the lane engine gives each link: its z axis is the joint's. Arrays start with (robot, link)."""
 
-import math
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from evorobo.physics.lanes.data import SKEW
-from evorobo.robot import Array, Link, Robot
-from evorobo.robot.geometry import Vector
+from evorobo.physics.lanes.tree import SKEW
+from evorobo.robot import Array
 
 ROUNDING = 1e-6
 
 
-class Frame(NamedTuple):
+class Frames(NamedTuple):
     basis: Array  # Its axes, in the link's own.
     joint: Array  # Its axes at angle zero,
     offset: Array  # and its origin, in the parent's frame.
 
+    @staticmethod
+    def of(parents: list[int], axes: Array, origins: Array, rotations: Array) -> "Frames":
+        x = np.eye(3)[np.abs(axes).argmin(axis=-1)]
+        x -= (x * axes).sum(axis=-1, keepdims=True) * axes
+        x /= np.linalg.norm(x, axis=-1, keepdims=True)
+        basis = np.stack([x, np.cross(axes, x), axes], axis=-1)
+        carrying = basis[:, np.maximum(parents, 0)]
+        return Frames(basis, carrying.mT @ rotations @ basis, within(carrying, origins))
+
     @property
-    def along(self) -> int:
-        """Which of the parent's axes the joint lies along, or SKEW."""
-        parts = [abs(part) > ROUNDING for part in self.joint[:, 2].tolist()]
-        return parts.index(True) if sum(parts) == 1 else SKEW
+    def along(self) -> NDArray[np.integer]:
+        """Which of the parent's axes each joint lies along in all the robots, or SKEW."""
+        parts = (np.abs(self.joint[..., 2]) > ROUNDING).any(axis=0)
+        return np.where(parts.sum(axis=1) == 1, parts.argmax(axis=1), SKEW)
 
-    def turn(self, along: int) -> tuple[float, float]:
+    def turn(self) -> tuple[Array, Array]:
         """`Link.phase` and `Link.sense`."""
-        if along == SKEW:
-            return 0.0, 1.0
-        sense = math.copysign(1, self.joint[along, 2])
-        return math.atan2(sense * self.joint[(along + 2) % 3, 0], self.joint[(along + 1) % 3, 0]), sense
+        along, links = self.along, np.arange(self.joint.shape[1])
+        z, x, y = (self.joint[:, links, (along + n) % 3, column] for n, column in enumerate((2, 0, 0)))
+        sense = np.where((along == SKEW) | (z > 0), 1.0, -1.0)
+        return np.where(along == SKEW, 0.0, np.arctan2(sense * y, x)), sense
 
 
-@lru_cache(8)  # Each challenge of a body asks again.
-def frames(robot: Robot) -> list[Frame]:
-    found = [Frame(np.eye(3), np.eye(3), np.zeros(3))]
-    for link, joint in zip(robot.links[1:], robot.joints, strict=True):
-        basis, parents = _basis(joint.axis), found[link.parent].basis
-        found.append(Frame(basis, parents.T @ joint.origin.rotation @ basis, joint.origin.xyz @ parents))
-    return found
+def within(basis: Array, vectors: Array) -> Array:
+    """In these axes."""
+    return snapped(np.einsum("...ij,...i->...j", basis, vectors))
 
 
-@lru_cache(512)
-def _basis(axis: Vector) -> Array:
-    x = np.eye(3)[np.argmin(np.abs(axis))]
-    x -= (x @ axis) * np.array(axis)
-    x /= np.linalg.norm(x)
-    return np.column_stack([x, np.cross(axis, x), axis])
+def snapped(vectors: Array) -> Array:
+    """What only rounding keeps from zero becomes zero, which a specialised kernel then drops."""
+    sizes = np.abs(vectors)
+    return np.where(sizes > ROUNDING * (sizes @ np.ones((3, 1))), vectors, 0.0)
 
 
-@lru_cache(512)
-def principal(link: Link) -> tuple[float, Array, Array]:
+def principal(tensors: Array) -> tuple[Array, Array, Array]:
     """`Link.moment`, `long_axis` and `flat_axis`, in the link's own axes."""
-    moments, axes = np.linalg.eigh(np.array(link.inertia.tensor) * (not link.lost))
-    excess = np.abs(moments - moments[1])
-    long, _, flat = (axes * np.sqrt(excess * (excess > ROUNDING * moments[1]))).T
-    return moments[1], long, flat
+    moments, axes = np.linalg.eigh(tensors)
+    excess = np.abs(moments - moments[..., 1:2])
+    axes *= np.sqrt(excess * (excess > ROUNDING * moments[..., 1:2]))[..., None, :]
+    return moments[..., 1], axes[..., 0], axes[..., 2]

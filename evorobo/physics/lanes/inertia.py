@@ -3,9 +3,10 @@
 A chain is a link, its first child, that one's first child, and so on. Its links take turns in one `Load`.
 """
 
-from evorobo.physics.lanes.data import Block, Link, Load, Scratch, Tree
+from evorobo.physics.lanes.data import Block, Link, Load
 from evorobo.physics.lanes.spatial import Inertia, Wrench
-from evorobo.simd import Mat3, Sym3, Vec3, inline, traced
+from evorobo.physics.lanes.tree import Tree
+from evorobo.simd import Mat3, Sym3, Vec3, Whole, each, either, when
 
 
 def _outer(axis: Vec3, link: Link) -> tuple[Inertia, Wrench]:
@@ -31,39 +32,42 @@ def _released(link: Link, load: Load) -> tuple[Inertia, Wrench]:
     return inertia, load.wrench + link.line * (link.effort * mobility)
 
 
-@traced
+def gather(tree: Tree, block: Block, i: Whole) -> None:
+    """Sets the load of link i, but for its contacts. Its children's joints must be solved."""
+    link, load = block.links[i], block.loads[tree.chain[i]]
+    first, last = tree.first_child[i], tree.first_child[i + 1]
+    for has_child in either(last - first):
+        if has_child:
+            _extend(link, block.links[tree.children[first]], load)
+            for n in each(last, first + 1):
+                hang(tree, block, tree.children[n], load)
+        else:
+            _start(link, load)
+    _flatten(tree, i, link, load)
+
+
+def gather_torso(tree: Tree, block: Block) -> None:
+    """Without its limbs."""
+    _start(block.links[0], block.loads[0])
+    _flatten(tree, 0, block.links[0], block.loads[0])
+
+
+def hang(tree: Tree, block: Block, child: Whole, load: Load) -> None:
+    """Adds a chain to its parent's load."""
+    load.add(*_released(block.links[child], block.loads[tree.chain[child]]))
+
+
 def _start(link: Link, load: Load) -> None:
     inertia, load.wrench = _own(link)
     load.inertia = inertia
 
 
-@traced
 def _extend(link: Link, child: Link, load: Load) -> None:
     (inertia, wrench), (carried_inertia, carried_wrench) = _own(link), _released(child, load)
     load.wrench = carried_wrench + wrench
     load.inertia = carried_inertia + inertia
 
 
-@traced
-def _branch(child: Link, childs_load: Load, load: Load) -> None:
-    load.add(*_released(child, childs_load))
-
-
-@traced
-def _flatten(link: Link, load: Load) -> None:
-    load.add(*_outer(link.rotation @ link.flat_axis, link))
-
-
-@inline
-def gather(tree: Tree, block: Block, scratch: Scratch, i: int) -> None:
-    """Sets the load of link i, but for its contacts. Its children's joints must be solved."""
-    link, load = block.links[i], scratch.loads[tree.chain[i]]
-    children = tree.children[tree.first_child[i] : tree.first_child[i + 1]]
-    if len(children):
-        _extend(link, block.links[children[0]], load)
-    else:
-        _start(link, load)
-    for child in children[1:]:
-        _branch(block.links[child], scratch.loads[tree.chain[child]], load)
-    if tree.is_flat[i]:
-        _flatten(link, load)
+def _flatten(tree: Tree, i: Whole, link: Link, load: Load) -> None:
+    for _ in when(tree.is_flat[i]):
+        load.add(*_outer(link.rotation @ link.flat_axis, link))

@@ -1,7 +1,8 @@
 """Torques in the joints: the servo, damping, friction and the limits. Each is a damper on the step's final speed."""
 
-from evorobo.physics.lanes.data import RESISTS, SLIDES, Body, Link, Load, Tree, has
-from evorobo.simd import Mask, inline, traced
+from evorobo.physics.lanes.data import Body, Link, Load
+from evorobo.physics.lanes.tree import RESISTS, SLIDES, Tree
+from evorobo.simd import Lanes, Mask, Whole, either, when
 
 SLACK = 1.0  # rad/s. A servo that misses its goal speed by more than this pulls with its full torque.
 SLIDER_SLACK = 0.1  # m/s
@@ -10,17 +11,16 @@ STOP_INERTIAS, STOP_TORQUES = 50.0, 20.0  # A stop must outweigh both the limb's
 PUSH_BACK = 0.2  # The share of an overshoot that a stop undoes in one step.
 
 
-def _drive(link: Link, body: Body, slack: float) -> None:
+def _drive(link: Link, body: Body, target: Lanes, slack: float) -> None:
     """Sets the torque at the present speed, and its softening."""
     dt, speed, strength = body.dt, link.speed, link.max_torque
-    miss = (link.gain * (link.target - link.angle)).clip(-link.max_speed, link.max_speed) - speed
+    miss = (link.gain * (target - link.angle)).clip(-link.max_speed, link.max_speed) - speed
     servo = strength / abs(miss).max(slack)
     # Near its goal a servo also keeps its last torque, so it holds a load without sagging.
     held = link.torque.clip(-strength, strength) * (1.0 - abs(miss) * (1 / slack)).max(0.0)
     link.torque, link.softening = servo * miss + held, servo * dt
 
 
-@traced
 def _overshoots(link: Link, body: Body) -> Mask:
     ahead = link.angle + body.dt * link.speed
     return (ahead < link.lower) | (ahead > link.upper)
@@ -34,12 +34,11 @@ def _solve(link: Link, body: Body, load: Load, slides: bool) -> None:
     link.pivot = line.dot(axis) + (link.rotor + link.softening + body.dt * link.damping)
 
 
-@traced
-def _resist(link: Link, parent: Link, body: Body) -> None:
+def _resist(link: Link, body: Body) -> None:
     """The spring, and then friction: a damper that gives its whole torque at the speed that the step should reach."""
     effort = link.effort + link.stiffness * (link.neutral - link.angle)
     reach = body.dt / link.pivot
-    free = link.speed + reach * (effort - link.line.dot(parent.acceleration))  # The parent's is the last step's.
+    free = link.speed + reach * (effort - link.sway)
     damper = link.friction / (abs(free) - reach * link.friction).max(CREEP)
     link.effort = effort - damper * link.speed
     link.pivot += body.dt * damper
@@ -56,30 +55,16 @@ def _stop(link: Link, body: Body, slides: bool) -> None:
     link.pivot += body.dt * damper
 
 
-_drive_hinge, _drive_slider = traced(_drive, slack=SLACK), traced(_drive, slack=SLIDER_SLACK)
-_solve_hinge, _solve_slider = traced(_solve, slides=False), traced(_solve, slides=True)
-_stop_hinge, _stop_slider = traced(_stop, slides=False), traced(_stop, slides=True)
+def drive(tree: Tree, i: Whole, link: Link, body: Body, target: Lanes) -> None:
+    for slides in either(tree.traits[i] & SLIDES):
+        _drive(link, body, target, SLIDER_SLACK if slides else SLACK)
 
 
-@inline
-def drive(tree: Tree, i: int, link: Link, body: Body) -> None:
-    if has(tree.traits, i, SLIDES):
-        _drive_slider(link, body)
-    else:
-        _drive_hinge(link, body)
-
-
-@inline
-def solve_joint(tree: Tree, i: int, link: Link, parent: Link, body: Body, load: Load) -> None:
+def solve_joint(tree: Tree, i: Whole, link: Link, body: Body, load: Load) -> None:
     """Sets `line`, `effort` and `pivot`, for a joint that carries this load."""
-    if has(tree.traits, i, SLIDES):
-        _solve_slider(link, body, load)
-    else:
-        _solve_hinge(link, body, load)
-    if has(tree.traits, i, RESISTS):
-        _resist(link, parent, body)
-    if _overshoots(link, body):
-        if has(tree.traits, i, SLIDES):
-            _stop_slider(link, body)
-        else:
-            _stop_hinge(link, body)
+    for slides in either(tree.traits[i] & SLIDES):
+        _solve(link, body, load, slides)
+        for _ in when(tree.traits[i] & RESISTS):
+            _resist(link, body)
+        for _ in when(_overshoots(link, body), is_rare=True):
+            _stop(link, body, slides)

@@ -1,92 +1,56 @@
-"""The compiled entry points. They read the robot from arrays, so a new robot never recompiles."""
+"""The kernel: whole episodes of a block of robots, or a few ticks of them."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
-from evorobo.brains import Floats, Think
-from evorobo.physics.control import aim, sense
-from evorobo.physics.lanes.data import Block, Scratch, Tree
-from evorobo.physics.lanes.kinematics import kinematics
-from evorobo.physics.lanes.tick import report
-from evorobo.simd import WIDTH, cached_kernel, inline
-
-# The tick is called through a pointer. Linked in, each caller's copy would be optimised anew and round differently.
-Advance = Callable[[Tree, Block, Scratch, Floats, int], None]
+from evorobo.physics.control import Mind
+from evorobo.physics.digest import tally
+from evorobo.physics.lanes.data import Block
+from evorobo.physics.lanes.tick import advance, report
+from evorobo.physics.lanes.tree import Tree
+from evorobo.simd import Numbers, Whole, either, span, when
+from evorobo.simd.values import least
 
 
-class Mind(NamedTuple):
-    """A brain's arrays. Parameters are (block, parameter, lane); keys and landmarks have a row for each lane."""
+@dataclass(frozen=True)
+class Record:
+    """What is kept of each episode. An array that is not wanted has no room."""
 
-    wiring: Floats
-    parameters: Floats
-    sensors: Floats
-    memory: Floats
-    targets: Floats
-    angles: Floats
-    ranges: Floats
-    landmarks: Floats
-    keys: NDArray[np.uint64]
-    senses: bool
-    noise: float
-    delay: int
+    frame_size: Whole
+    recent: Numbers  # Enough frames for the sensors' delay, which take turns.
+    sums: Numbers  # The digest, while it is made.
+    digest: Numbers
+    frames: Numbers
+    first_tick: Whole  # Of the frames.
+
+    def frame(self, tick: Whole) -> Numbers:
+        return self.recent.part(tick * self.frame_size % self.recent.count, self.frame_size)
 
 
-@inline
-def _select(blocks: Block, b: int) -> Block:
-    return Block(blocks.body[b], blocks.links[b], blocks.points[b], blocks.hulls[b])
+def play(tree: Tree, block: Block, mind: Mind, record: Record, ticks: Whole, held: Numbers, starts: Whole) -> None:
+    """Either the robots start anew and the mind moves them, or they go on from where they are, towards the held angles.
+
+    One kernel does both, so that both round alike.
+    """
+    for is_new in either(starts):
+        if is_new:
+            for rows in block.bodies, block.links, block.soles, block.points:
+                rows.restart()
+            mind.wake()
+        else:
+            mind.angles.fill(held)
+    for tick in span(ticks + 1):
+        for _ in when(record.first_tick < tick + 1):
+            _note(tree, block, record, tick, ticks)
+        for _ in when(tick < ticks):
+            for _ in when(starts):
+                mind.decide(tick, record.frame(tick - least(tick, mind.delay)))
+            advance(tree, block, mind.angles, tick)
+    record.digest.fill(record.sums)
 
 
-@cached_kernel
-def step_blocks(
-    advance: Advance, tree: Tree, blocks: Block, scratch: Scratch, angles: Floats, ticks: int, frames: Floats
-) -> None:
-    """Moves every block on towards its angles (block, joint, lane), and fills frames (robot, value)."""
-    for b in range(len(blocks.body)):
-        block = _select(blocks, b)
-        kinematics(tree, block)
-        for tick in range(ticks):
-            advance(tree, block, scratch, angles[b], tick)
-        report(tree, block, frames[b * WIDTH :])
-
-
-@inline
-def _restart(block: Block, start: Block) -> None:
-    block.body[0] = start.body[0]
-    for i in range(len(block.links)):
-        block.links[i] = start.links[i]
-    for k in range(len(block.points)):
-        block.points[k] = start.points[k]
-    for k in range(len(block.hulls)):
-        block.hulls[k] = start.hulls[k]
-
-
-@cached_kernel
-def run_episodes(
-    advance: Advance,
-    tree: Tree,
-    starts: Block,
-    block: Block,
-    scratch: Scratch,
-    think: Think,
-    mind: Mind,
-    frames: Floats,
-) -> None:
-    """Fills frames (episode, time, value). Block b begins as starts[b], or as the only one."""
-    for b in range(len(mind.parameters)):
-        start, first = b % len(starts.body), b * WIDTH
-        _restart(block, _select(starts, start))
-        mind.memory[:] = mind.targets[:] = 0.0
-        for tick in range(frames.shape[1]):
-            report(tree, block, frames[first:, tick])
-            if tick == frames.shape[1] - 1:
-                break
-            for lane in range(WIDTH if mind.senses else 0):
-                seen = frames[min(first + lane, len(frames) - 1), max(tick - mind.delay, 0)]
-                landmark = mind.landmarks[start * WIDTH + lane]
-                sense(seen, landmark, mind.noise, mind.keys[first + lane], tick, mind.sensors[:, lane])
-            think(tick, mind.wiring, mind.parameters[b], mind.sensors, mind.memory, mind.targets)
-            aim(tick, mind.targets, mind.ranges[start], mind.angles)
-            advance(tree, block, scratch, mind.angles, tick)
+def _note(tree: Tree, block: Block, record: Record, tick: Whole, ticks: Whole) -> None:
+    report(tree, block, frame := record.frame(tick))
+    for _ in when(record.digest.count):
+        tally(record.sums, frame, tick, ticks)
+    for _ in when(record.frames.count):
+        record.frames.part((tick - record.first_tick) * frame.count, frame.count).fill(frame)

@@ -3,37 +3,24 @@
 import math
 from functools import reduce
 
-from evorobo.physics.lanes.data import Block, Body, Hull, Link, Tree
-from evorobo.simd import Lanes, Mask, Sym3, Vec3, inline, traced
+from evorobo.physics.lanes.data import Block, Body, Hull
+from evorobo.physics.lanes.kinematics import place_limb, place_torso
+from evorobo.physics.lanes.tree import Tree
+from evorobo.simd import IDENTITY, Lanes, Mask, Vec3, Whole, span, when
 
 PROJECTIONS = 2
-IDENTITY = Sym3.scalar(Lanes.of(1.0)).full()
-
-
-@traced
-def _clear(body: Body) -> None:
-    body.overlap = body.legs_touch = Lanes.of(0.0)
-
-
-@traced
-def _place(hull: Hull, link: Link) -> None:
-    hull.world_centre = link.position + link.rotation @ hull.centre
-    hull.world_axes = link.rotation.times(hull.axes)
 
 
 def _balls_meet(a: Hull, b: Hull) -> Mask:
-    apart, reach = b.world_centre - a.world_centre, a.reach + b.reach
+    apart, reach = b.placed_centre - a.placed_centre, a.reach + b.reach
     return apart.dot(apart) < reach * reach
 
 
 def _capsules_may_meet(a: Hull, b: Hull) -> Mask:
     """Whether capsules around the two overlap along the line between their centres."""
-    apart = b.world_centre - a.world_centre
-    ends = a.core.z * abs(apart.dot(a.world_axes.z)) + b.core.z * abs(apart.dot(b.world_axes.z))
+    apart = b.placed_centre - a.placed_centre
+    ends = a.core.z * abs(apart.dot(a.placed_axes.z)) + b.core.z * abs(apart.dot(b.placed_axes.z))
     return apart.dot(apart) < ends + (a.girth + b.girth) * apart.norm() + 1e-12
-
-
-_first_test, _second_test = traced(_balls_meet), traced(_capsules_may_meet)
 
 
 def _nearest(hull: Hull, point: Vec3) -> Vec3:
@@ -47,14 +34,13 @@ def _extent(hull: Hull, direction: Vec3) -> Lanes:
     return hull.core.dot(Vec3(*map(abs, direction))) + hull.rim * Vec3(direction.x, direction.y).norm()
 
 
-@traced
 def _measure(a: Hull, b: Hull, body: Body, on_different_legs: Lanes) -> None:
     """The least overlap along seven directions: each hull's axes, and the line between their closest points.
 
     That is never too little, and it is exact for capsules and wherever a face is met.
     """
-    into_a = a.world_axes.transposed()
-    centre, axes = into_a @ (b.world_centre - a.world_centre), into_a.times(b.world_axes)
+    into_a = a.placed_axes.transposed()
+    centre, axes = into_a @ (b.placed_centre - a.placed_centre), into_a.times(b.placed_axes)
     into_b, cosine = axes.transposed(), axes.z.z
     along_a = (centre.z - cosine * centre.dot(axes.z)) / (1.0001 - cosine * cosine)
     on_a = Vec3(z=along_a.clip(-a.core.z, a.core.z))
@@ -72,14 +58,23 @@ def _measure(a: Hull, b: Hull, body: Body, on_different_legs: Lanes) -> None:
     body.legs_touch = (depth + body.skin > 0.0).select(on_different_legs).max(body.legs_touch)
 
 
-@inline
+def _place_hulls(tree: Tree, block: Block, i: Whole) -> None:
+    link = block.links[i]
+    for hull in (block.hulls[k] for k in tree.hulls(i)):
+        hull.placed_centre = link.position + link.rotation @ hull.centre
+        hull.placed_axes = link.rotation.times(hull.axes)
+
+
 def measure_overlap(tree: Tree, block: Block) -> None:
-    body, hulls = block.body[0], block.hulls
-    _clear(body)
-    for i in range(len(block.links)):
-        for k in range(tree.first_hull[i], tree.first_hull[i + 1]):
-            _place(hulls[k], block.links[i])
-    for n in range(len(tree.pairs)):
-        a, b = hulls[tree.pairs[n, 0]], hulls[tree.pairs[n, 1]]
-        if _first_test(a, b) and _second_test(a, b):
-            _measure(a, b, body, tree.pairs[n, 2])
+    block.body.overlap = block.body.legs_touch = Lanes.of(0.0)
+    place_torso(tree, block)
+    _place_hulls(tree, block, 0)
+    for limb in tree.limbs():
+        place_limb(tree, block, limb)
+        for i in limb.links():
+            _place_hulls(tree, block, i)
+    for n in span(tree.pairs.count // 3):
+        a, b = block.hulls[tree.pairs[3 * n]], block.hulls[tree.pairs[3 * n + 1]]
+        for _ in when(_balls_meet(a, b)):
+            for _ in when(_capsules_may_meet(a, b)):
+                _measure(a, b, block.body, Lanes.of(tree.pairs[3 * n + 2]))

@@ -1,4 +1,4 @@
-"""Six-dimensional quantities (Featherstone), in world axes.
+"""Six-dimensional quantities (Featherstone).
 
 All are about one point, where the torso's origin is at that moment. So they pass from link to link unchanged.
 """
@@ -20,6 +20,9 @@ class Motion(Linear):
 
     def at(self, arm: Vec3) -> Vec3:
         return self.linear + self.angular.cross(arm)
+
+    def rotated(self, rotation: Mat3) -> Motion:
+        return Motion(rotation @ self.angular, rotation @ self.linear)
 
     def cross(self, other: Motion) -> Motion:
         """How fast `other` changes when it is carried along at this velocity."""

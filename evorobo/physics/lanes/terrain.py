@@ -1,41 +1,23 @@
 """Where each point of the robot is relative to the ground."""
 
-from evorobo.physics.lanes.data import ROUGH, STEPS, Block, Body, Link, Point, Scratch, Tree
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from evorobo.brains import CONTROL_RATE
+from evorobo.physics.lanes.data import Block, Body, Corner, Link, Point
+from evorobo.physics.lanes.tree import Tree
 from evorobo.robot.world import TILE
-from evorobo.simd import Lanes, Mask, Table, Vec3, inline, traced
+from evorobo.simd import Lanes, Mask, Numbers, Variable, Vec3, Whole, span, when
 
 UP = Vec3(z=Lanes.of(1.0))
+AHEAD = 2 / CONTROL_RATE  # Seconds for which a point's approach is followed. It may speed up within the tick.
+
+Ground = tuple[Vec3, Lanes]  # Its normal and its distance, from some place.
 
 
-@traced
-def _place(point: Point, link: Link) -> None:
-    point.arm = link.position + link.rotation @ point.centre
-
-
-@traced
-def _roll(point: Point, link: Link) -> None:
-    """Moves from a rim's centre to its lowest point."""
-    axis = link.rotation @ point.rim
-    squared = axis.dot(axis)
-    down = axis * axis.z - UP * squared
-    point.arm += down * (squared / (down.dot(down) + 1e-6 * squared * squared)).sqrt()
-
-
-def _meet(point: Point, normal: Vec3, distance: Lanes) -> None:
-    point.normal = normal
-    point.depth = point.radius - distance
-    point.arm -= normal * point.radius
-
-
-@traced
-def _on_flat(point: Point, link: Link, body: Body) -> None:
-    _meet(point, UP, body.position.z + point.arm.z)
-
-
-@traced
-def _on_steps(point: Point, link: Link, body: Body) -> None:
+def _steps(at: Vec3, body: Body) -> Ground:
     """The nearer of the tread below the closest riser, and the block that this riser fronts."""
-    at = body.position + point.arm
     start, run, rise = body.stairs
     index = ((at.x - start) / run + 0.5).floor().clip(0.0, body.stair_count - 1.0)
     before, above = start + index * run - at.x, at.z - (index + 1.0) * rise
@@ -45,80 +27,128 @@ def _on_steps(point: Point, link: Link, body: Body) -> None:
     face = UP.where(above > before, Vec3(x=Lanes.of(-1.0)))
     to_block, to_tread = is_outside.select(apart, above.max(before)), above + rise
     normal = (outside * (1.0 / apart)).where(is_outside, face)
-    _meet(point, normal.where(to_block < to_tread, UP), to_block.min(to_tread))
+    return normal.where(to_block < to_tread, UP), to_block.min(to_tread)
 
 
-@traced
-def _on_rough(point: Point, link: Link, body: Body, heights: Table) -> None:
-    """The plane of the triangle under the point."""
-    at = body.position + point.arm
+def _rough(at: Vec3, body: Body, heights: Numbers) -> Ground:
+    """The plane of the triangle under the place."""
     per_metre = 1.0 / body.cell
     x, y = at.x * per_metre, at.y * per_metre
     column, row = (cell.floor() - (cell.floor() * (1 / TILE)).floor() * TILE for cell in (x, y))
     u, v = x - x.floor(), y - y.floor()
     corner, upper = row * (TILE + 1) + column, u + v > 1.0
-    east, north = heights[corner + 1.0], heights[corner + (TILE + 1.0)]
-    third = heights[corner + upper.select(TILE + 2.0)]
+    east, north = heights.at(corner + 1.0), heights.at(corner + (TILE + 1.0))
+    third = heights.at(corner + upper.select(TILE + 2.0))
     along_x, along_y = upper.select(third - north, east - third), upper.select(third - east, north - third)
     height = east + along_x * (u - 1.0) + along_y * v
     normal = UP - Vec3(along_x, along_y) * per_metre
     normal *= 1.0 / normal.norm()
-    _meet(point, normal, (at.z - height) * normal.z)
+    return normal, (at.z - height) * normal.z
 
 
-@inline
-def measure(tree: Tree, block: Block, i: int, k: int) -> None:
-    """Sets the arm, normal and depth of point k, which is on link i."""
-    point, link, body = block.points[k], block.links[i], block.body[0]
-    _place(point, link)
-    if tree.is_rim[k]:
-        _roll(point, link)
-    if tree.terrain == ROUGH:
-        _on_rough(point, link, body, tree.heights)
-    elif tree.terrain == STEPS:
-        _on_steps(point, link, body)
+def _ground(tree: Tree, at: Vec3, body: Body) -> Ground:
+    if tree.terrain == "rough":
+        return _rough(at, body, tree.heights)
+    return _steps(at, body) if tree.terrain == "steps" else (UP, at.z)
+
+
+class Place(NamedTuple):
+    """Of a point, at the ground."""
+
+    arm: Vec3  # From the torso's origin to the point of contact.
+    normal: Vec3
+    depth: Lanes
+
+
+def _rolled(point: Point, link: Link, body: Body) -> Vec3:
+    """From a rim's centre to its lowest point."""
+    axis, up = link.rotation @ point.rim, body.from_world @ UP
+    squared = axis.dot(axis)
+    down = axis * axis.dot(up) - up * squared
+    return down * (squared / (down.dot(down) + 1e-6 * squared * squared)).sqrt()
+
+
+def measure(tree: Tree, point: Point, arm: Vec3, body: Body, is_known: bool = False) -> Place:
+    """Within a tick, rough ground counts as the plane that was under the point at its start."""
+    at = body.position + body.to_world @ arm
+    if is_known and tree.terrain == "rough":
+        normal, distance = point.normal, point.normal.dot(at) - point.level
     else:
-        _on_flat(point, link, body)
+        normal, distance = _ground(tree, at, body)
+        point.normal, point.level = normal, normal.dot(at) - distance
+    return Place(arm - body.from_world @ normal * point.radius, normal, point.radius - distance)
 
 
-def _lowest(link: Link, body: Body, seconds: Lanes) -> Lanes:
-    """How far down the link's origin could get in this time."""
-    return body.position.z + link.position.z + 2.0 * seconds * link.velocity.at(link.position).z.min(0.0)
+def measure_point(tree: Tree, block: Block, k: Whole, link: Link, is_known: bool = False) -> Place:
+    point = block.points[k]
+    arm = link.position + link.rotation @ (point.tip if tree.has_patches else point.centre)
+    parts = [Variable(each) for each in arm]
+    for _ in when(tree.is_rim[k]):
+        for part, value in zip(parts, arm + _rolled(point, link, block.body), strict=True):
+            part.value = value
+    return measure(tree, point, Vec3(*(part.value for part in parts)), block.body, is_known)
 
 
-@traced
-def _is_low(point: Point, link: Link, body: Body, seconds: Lanes) -> Mask:
-    """A quick first test, by height alone."""
-    low = _lowest(link, body, seconds) + (link.rotation @ point.centre).z < body.ceiling + point.reach
-    # Each lane keeps its own verdict, so its result cannot depend on which points its lane-mates have near.
-    point.near, point.load = low.select(1.0), low.select(point.load)
-    return low
+def _lowest_corner(corners: Iterator[Corner], up: Vec3) -> Vec3:
+    least, *found = (Variable(each) for each in (math.inf, 0.0, 0.0, 0.0))
+    for corner in (each.centre for each in corners):
+        is_lower, least.value = corner.dot(up) < least.value, corner.dot(up).min(least.value)
+        for variable, value in zip(found, corner, strict=True):
+            variable.value = is_lower.select(value, variable.value)
+    return Vec3(*(each.value for each in found))
 
 
-@traced
-def _is_near(point: Point, link: Link, body: Body, seconds: Lanes) -> Mask:
-    approach = -link.velocity.at(point.arm).dot(point.normal)
-    near = (point.depth + body.margin + 2.0 * seconds * approach.max(0.0) > 0.0) & (point.near > 0.0)
-    point.near, point.load = near.select(1.0), near.select(point.load)
-    return near
+def _is_near(tree: Tree, block: Block, k: Whole, link: Link, spread: Lanes | float = 0.0) -> Mask:
+    (arm, normal, depth), body = measure_point(tree, block, k, link), block.body
+    approach = -link.velocity.at(arm).dot(body.from_world @ normal)
+    return (depth + spread + body.margin + AHEAD * approach.max(0.0) > 0.0) & (block.points[k].near > 0.0)
 
 
-@traced
-def _may_be_low(link: Link, body: Body, seconds: Lanes) -> Mask:
-    """Whether `_is_low` could hold for any of the link's points, or has a load to clear."""
-    return (_lowest(link, body, seconds) < body.ceiling + link.reach) | (link.on_ground > 0.0)
+def _approach(tree: Tree, block: Block, k: Whole, link: Link) -> None:
+    """Finds the ground under a low point, and of a patch the corner that will be nearest to it in mid tick."""
+    point, first, last = block.points[k], tree.first_corner[k], tree.first_corner[k + 1]
+    point.tip, point.normal = point.centre, UP
+    if tree.terrain != "flat":
+        _watch(point, _is_near(tree, block, k, link, point.spread))
+    for _ in when(last - first):
+        for _ in when(point.near > 0.0):
+            up = block.body.from_world @ point.normal
+            up = link.rotation.transposed() @ (up + up.cross(link.velocity.angular) * (0.5 / CONTROL_RATE))
+            point.tip = _lowest_corner((block.corners[n] for n in span(last, first)), up)
+            _watch(point, _is_near(tree, block, k, link))
 
 
-@inline
-def find_near(tree: Tree, block: Block, scratch: Scratch, seconds: float) -> int:
-    """Lists the points that could reach the ground within this time, and counts them. Steps skip all the others."""
-    body, count = block.body[0], 0
-    for i in tree.deepest_first:
-        if not _may_be_low(block.links[i], body, seconds):
-            continue
-        for k in range(tree.first_point[i], tree.first_point[i + 1]):
-            if _is_low(block.points[k], block.links[i], body, seconds):
-                measure(tree, block, i, k)
-                scratch.near[count] = k
-                count += _is_near(block.points[k], block.links[i], body, seconds)
-    return count
+def _watch(point: Point, mask: Mask) -> Mask:
+    """Each lane keeps its own verdict, so its result cannot depend on which points its lane-mates have near."""
+    point.near, point.load = mask.select(1.0), mask.select(point.load)
+    return mask
+
+
+def _ceiling(tree: Tree, body: Body, farthest: Lanes) -> Lanes:
+    """No ground is higher, up to this x."""
+    start, run, rise = body.stairs
+    return (
+        rise * (((farthest - start) / run).floor() + 1.0).clip(0.0, body.stair_count)
+        if tree.terrain == "steps"
+        else body.ceiling
+    )
+
+
+def find_near(tree: Tree, block: Block, i: Whole) -> None:
+    """Lists the points of a link that could reach the ground within this tick. Its steps skip all the others."""
+    body, link = block.body, block.links[i]
+    block.near.counts[i] = 0
+    if tree.terrain == "water":
+        return
+    # Heights alone rule most points out. A link that was on the ground has loads to clear.
+    at, moved = body.position + body.to_world @ link.position, body.to_world @ link.velocity.at(link.position) * AHEAD
+    clearance, up = at.z - _ceiling(tree, body, at.x + moved.x.max(0.0) + link.reach), body.from_world @ UP
+    for _ in when((clearance + moved.z.min(0.0) < link.reach) | (link.on_ground > 0.0), block.near.are_rare):
+        link.up, link.tipping = (link.rotation.transposed() @ each for each in (up, up.cross(link.velocity.angular)))
+        for k in tree.points(i):
+            point = block.points[k]
+            lowest = clearance + link.up.dot(point.centre) + (moved.z + AHEAD * link.tipping.dot(point.centre)).min(0.0)
+            for _ in when((lowest < point.reach) | (point.load > 0.0)):
+                _watch(point, lowest < point.reach)
+                _approach(tree, block, k, link)
+                block.near.add(i, k, point.near > 0.0)

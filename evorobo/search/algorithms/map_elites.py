@@ -1,17 +1,23 @@
 """MAP-Elites (Mouret and Clune, 2015)."""
 
-from typing import Self
+from typing import Any, Self, cast
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from evorobo.errors import InputError
-from evorobo.search.archive import Archive, Cells
+from evorobo.search.archive import Archive, Cells, Grid
 from evorobo.search.base import Algorithm, Array, Elites, Genomes, Indices, Scores, State
 from evorobo.search.config import Varying
-from evorobo.search.selection import fast_and_fresh
-from evorobo.search.space import Arena
+from evorobo.search.device import DeviceGenerator
+from evorobo.search.scouts import Scout
+from evorobo.search.selection import drawn, fast_and_fresh
+from evorobo.search.space import Arena, Vectors
 from evorobo.settings import Count
+from evorobo.simd.arrays import beside, on_host
+
+GPU_BATCH = 10_000  # A smaller batch is varied and archived faster on the processor.
+SCOUTS_SHARE, FEWEST_SAMPLES, MOST_SAMPLES = 1 / 32, 12, 256
 
 
 class MapElitesConfig(Cells, Varying):
@@ -19,7 +25,9 @@ class MapElitesConfig(Cells, Varying):
     fast_parents: float = Field(0.0, ge=0, le=1)  # Shares of all parents. The rest are picked uniformly.
     fresh_parents: float = Field(0.0, ge=0, le=1)
     margin: float = Field(0.0, ge=0)
+    edge_cost: float = Field(0.0, ge=0)
     first_elites: int = Field(1, ge=1)  # Children are random until the map has this many, or a tenth of its cells.
+    scouts: int = Field(0, ge=0, le=8)  # Each takes a thirty-second of a batch, if that is enough for it.
 
     @model_validator(mode="after")
     def _shares_fit(self) -> Self:
@@ -34,16 +42,31 @@ class MapElitesConfig(Cells, Varying):
 
 
 class MapElites(Algorithm):
+    """With large batches for a task on a GPU, the archive and the variation are there too."""
+
     takes_any_count = True
+    saves = ("scouts",)
 
     def __init__(self, config: MapElitesConfig, arena: Arena) -> None:
         self.config, self.space, self.batch_size = config, arena.space, config.batch_size
-        self.vary = config.operator(arena.space)
-        self.archive = Archive(config.tessellation(arena.dimensions), arena.space.genes, config.margin)
-        self.children = np.zeros(self.archive.grid.size, np.int64)  # How many each cell's elite has had.
-        self.parents: Indices = np.zeros(0, int)  # Of the batch that is out.
+        self.vary, cells = config.operator(arena.space), config.tessellation(arena.dimensions)
+        suits_gpu = isinstance(cells, Grid) and isinstance(self.space, Vectors) and config.variation != "sbx"
+        self.gpu = arena.gpu if suits_gpu and config.batch_size >= GPU_BATCH else None
+        arrays = self.gpu.arrays if self.gpu else np
+        self.archive = Archive(cells, arena.space.genes, config.margin, config.edge_cost, arrays)
+        self.children = arrays.zeros(cells.size, np.int64)  # How many each cell's elite has had.
+        self.scouts = [Scout(arena.limbs("a scout")) for _ in range(config.scouts)]
+        self.parents: Indices = np.zeros(0, int)  # Of the batch that is out,
+        self.samples = 0  # and how many of its last genomes are each scout's.
 
     def ask(self, count: int, rng: np.random.Generator) -> Genomes:
+        samples = min(int(count * SCOUTS_SHARE), MOST_SAMPLES)
+        self.samples = samples if samples >= FEWEST_SAMPLES else 0
+        found = [beside(self.children, scout.ask(samples, rng)) for scout in self.scouts if self.samples]
+        there: Any = DeviceGenerator(self.gpu, rng) if self.gpu else rng
+        return np.concatenate([self._bred(count - sum(map(len, found)), there), *found])
+
+    def _bred(self, count: int, rng: np.random.Generator) -> Genomes:
         if len(self.archive.filled) < min(self.config.first_elites, self.archive.grid.size / 10):
             return self.space.random(count, rng)
         self.parents, mates = self.select(count, rng)
@@ -53,27 +76,35 @@ class MapElites(Algorithm):
         """The cells of the parents and of their mates, (2, count). A subclass may choose them otherwise."""
         shares = self.config.fast_parents, self.config.fresh_parents
         if not any(shares):
-            return rng.choice(self.archive.filled, (2, count))
+            return (filled := self.archive.filled)[rng.integers(len(filled), size=(2, count))]
         cells = self.archive.ranked_cells()
-        return rng.choice(cells, (2, count), p=fast_and_fresh(self.children[cells], *shares))
+        return cells[drawn(fast_and_fresh(self.children[cells], *shares), (2, count), rng)]
 
     def contenders(self, scores: Scores) -> Indices:
         return self.archive.improvers(scores)
 
+    def start(self, genomes: Genomes, scores: Scores, rng: np.random.Generator) -> None:
+        self.archive.restore(Elites(genomes, scores.fitness, scores.descriptors)._asdict())
+
     def tell(self, genomes: Genomes, scores: Scores) -> None:
-        np.add.at(self.children, self.parents, 1)
+        if len(self.parents):
+            self.children += np.bincount(self.parents, minlength=len(self.children))
         self.children[self.archive.add(genomes, scores)] = 0
-        self.parents = self.parents[:0]
+        for n, scout in enumerate(self.scouts if self.samples else (), -len(self.scouts)):
+            scout.tell(on_host(scores.fitness[n * self.samples :][: self.samples]))
+        self.parents, self.samples = self.parents[:0], 0
 
     def elites(self) -> Elites:
         return self.archive.elites()
 
     def elite_fitness(self) -> Array:
-        return self.archive.fitness[self.archive.filled]
+        return cast(Array, on_host(self.archive.fitness[self.archive.filled]))
 
     def state(self) -> State:
-        return {**self.archive.state(), "children": self.children}
+        return {**self.archive.state(), "children": on_host(self.children), **(super().state() if self.scouts else {})}
 
     def restore(self, state: State) -> None:
         self.archive.restore(state)
-        self.children = state["children"].copy()
+        self.children = beside(self.children, state["children"].copy())
+        if self.scouts and "scouts.0.age" in state:  # Format 1 has none.
+            super().restore(state)

@@ -53,6 +53,7 @@ def _leave_one_out_error(process: Any) -> float:
 
 class Sail(MapElites):
     def __init__(self, config: SailConfig, arena: Arena) -> None:
+        arena = arena._replace(gpu=None)  # Its models are on the processor.
         space = arena.vectors("a surrogate")
         super().__init__(config, arena)
         self.settings, self.arena, self.unit, self.known = config, arena, space.spread * space.genes**0.5, Pool()

@@ -81,11 +81,6 @@ class Control(Benchmark):
         return replace(self._problem(task, NETWORKS_CHUNKING, net.space, self.labels), brain=spelt_out(brain, network))
 
 
-def columns(net: Net, genomes: Genomes) -> tuple[Array, Array, Array]:
-    """The arguments of a kernel that runs one network at a time: wiring, parameters and memory."""
-    return net.wiring, net.decode(genomes)[..., None].copy(), np.zeros((net.memory_size, 1), np.float32)
-
-
 class BenchmarkTask:
     challenges = describing = 0
 

@@ -6,11 +6,12 @@ import numpy as np
 
 from evorobo.brains import Floats
 from evorobo.brains.embodied import Ports
-from evorobo.brains.neurons import Net, fire
+from evorobo.brains.neurons import Net
 from evorobo.robot import Array
 from evorobo.search import Genomes
-from evorobo.simd import cached_kernel, inline
-from evorobo.tasks.classic.base import Control, Outcomes, columns
+from evorobo.simd.scalar import cached_kernel, inline
+from evorobo.tasks.classic.base import Control, Outcomes
+from evorobo.tasks.classic.network import Networks, fire
 
 SIDE, START, GOAL, NEAR_ENOUGH, RADIUS, SIGHT = 205.0, (36.0, 21.0), (31.0, 185.0), 5.0, 8.0, 100.0
 # Each line goes through its corners in turn.
@@ -40,7 +41,7 @@ class Maze(Control):
 
     def outcomes(self, net: Net, genomes: Genomes) -> Outcomes:
         paths, driven = np.zeros((len(genomes), SAMPLES, 2)), np.zeros(len(genomes))
-        _drive(*columns(net, genomes), paths, driven)
+        _drive(Networks.of(net, genomes), paths, driven)
         fitness = 1 - np.linalg.norm(paths[:, -1] - GOAL, axis=1) / SIDE
         return {"fitness": fitness, "descriptors": paths[:, -1] / SIDE, "cost": driven, "trajectory": paths / SIDE}
 
@@ -80,25 +81,25 @@ def _is_free(x: float, y: float) -> bool:
 def _sense(x: float, y: float, cosine: float, sine: float, memory: Floats) -> None:
     for ray in range(len(RAYS)):
         ahead, left = RAYS[ray, 0], RAYS[ray, 1]
-        memory[ray, 0] = range_to_wall(x, y, cosine * ahead - sine * left, sine * ahead + cosine * left) / SIGHT
+        memory[ray] = range_to_wall(x, y, cosine * ahead - sine * left, sine * ahead + cosine * left) / SIGHT
     ahead, left = cosine * (GOAL[0] - x) + sine * (GOAL[1] - y), cosine * (GOAL[1] - y) - sine * (GOAL[0] - x)
-    memory[6, 0], memory[7, 0] = ahead > abs(left), left >= abs(ahead)
-    memory[8, 0], memory[9, 0] = -ahead > abs(left), -left >= abs(ahead)
+    memory[6], memory[7] = ahead > abs(left), left >= abs(ahead)
+    memory[8], memory[9] = -ahead > abs(left), -left >= abs(ahead)
 
 
 @cached_kernel
-def _drive(wiring: Floats, parameters: Floats, memory: Floats, paths: Array, driven: Array) -> None:
-    last = int(wiring[0, 0] + wiring[0, 1]) - 1
-    for n in range(len(parameters)):
+def _drive(networks: Networks, paths: Array, driven: Array) -> None:
+    last, memory = networks.last, networks.memory
+    for n in range(len(networks.parameters)):
         memory[:] = 0.0
         (x, y), heading, speed, turn = START, 0.0, 0.0, 0.0
         for step in range(STEPS):
             if (x - GOAL[0]) ** 2 + (y - GOAL[1]) ** 2 >= NEAR_ENOUGH**2:
                 cosine, sine = math.cos(heading), math.sin(heading)
                 _sense(x, y, cosine, sine, memory)
-                fire(step, wiring, parameters[n], memory)
-                turn = min(max(turn + memory[last - 1, 0] / 2, -TOP_TURN), TOP_TURN)
-                speed = min(max(speed + memory[last, 0] / 2, -TOP_SPEED), TOP_SPEED)
+                fire(networks, n, step)
+                turn = min(max(turn + memory[last - 1] / 2, -TOP_TURN), TOP_TURN)
+                speed = min(max(speed + memory[last] / 2, -TOP_SPEED), TOP_SPEED)
                 heading += math.radians(turn)
                 if _is_free(x + speed * cosine, y + speed * sine):
                     x, y, driven[n] = x + speed * cosine, y + speed * sine, driven[n] + abs(speed)

@@ -5,14 +5,14 @@ import math
 import numpy as np
 from pydantic import Field
 
-from evorobo.brains import Floats
 from evorobo.brains.embodied import Ports
-from evorobo.brains.neurons import Net, fire
+from evorobo.brains.neurons import Net
 from evorobo.robot import Array
 from evorobo.search import Genomes
 from evorobo.settings import Count
-from evorobo.simd import cached_kernel, inline
-from evorobo.tasks.classic.base import Control, Outcomes, columns
+from evorobo.simd.scalar import cached_kernel, inline
+from evorobo.tasks.classic.base import Control, Outcomes
+from evorobo.tasks.classic.network import Networks, fire
 
 CART, MASSES, HALF_LENGTHS, HINGE_FRICTION, GRAVITY = 1.0, (0.1, 0.01), (0.5, 0.05), 2e-6, 9.8
 FORCE, TRACK, FALLEN, FIRST_LEAN, DT = 10.0, 2.4, math.radians(36), math.radians(4.5), 0.01
@@ -28,7 +28,7 @@ class DoublePole(Control):
 
     def outcomes(self, net: Net, genomes: Genomes) -> Outcomes:
         results = np.zeros((len(genomes), 4))
-        _balance(*columns(net, genomes), self.steps, np.zeros((6, 6)), results)
+        _balance(Networks.of(net, genomes), self.steps, np.zeros((6, 6)), results)
         descriptors = 0.5 + results[:, 1:3] / (2 * TRACK, 2 * FALLEN)
         return {"fitness": results[:, 0] / self.steps, "descriptors": descriptors, "cost": results[:, 3]}
 
@@ -68,16 +68,16 @@ def runge_kutta(work: Array, force: float) -> None:
 
 
 @cached_kernel
-def _balance(wiring: Floats, parameters: Floats, memory: Floats, steps: int, work: Array, results: Array) -> None:
-    inputs, state = int(wiring[0, 0]), work[0]
-    for n in range(len(parameters)):
+def _balance(networks: Networks, steps: int, work: Array, results: Array) -> None:
+    inputs, memory, state = networks.inputs, networks.memory, work[0]
+    for n in range(len(networks.parameters)):
         memory[:] = state[:] = 0.0
         state[1], step, effort = FIRST_LEAN, 0, 0.0
         while step < steps and abs(state[0]) < TRACK and abs(state[1]) < FALLEN and abs(state[2]) < FALLEN:
             for i in range(inputs):
-                memory[i, 0] = state[i] / SCALES[i]
-            fire(step, wiring, parameters[n], memory)
-            force = FORCE * memory[inputs + int(wiring[0, 1]) - 1, 0]
+                memory[i] = state[i] / SCALES[i]
+            fire(networks, n, step)
+            force = FORCE * memory[networks.last]
             runge_kutta(work, force)
             runge_kutta(work, force)
             step, effort = step + 1, effort + abs(force)

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from evorobo.brains import Floats
 from evorobo.brains.embodied import Ports
-from evorobo.brains.neurons import Net, fire
+from evorobo.brains.neurons import Net
 from evorobo.robot import Array
 from evorobo.search import Genomes
-from evorobo.simd import cached_kernel
-from evorobo.tasks.classic.base import Control, Outcomes, columns
+from evorobo.simd.scalar import cached_kernel
+from evorobo.tasks.classic.base import Control, Outcomes
+from evorobo.tasks.classic.network import Networks, fire
 
 ANSWERS, STEPS = np.array([0, 1, 1, 0]), 3
 
@@ -21,17 +21,18 @@ class Xor(Control):
 
     def outcomes(self, net: Net, genomes: Genomes) -> Outcomes:
         answers = np.zeros((len(genomes), 4))
-        _answer(*columns(net, genomes), answers)
+        _answer(Networks.of(net, genomes), answers)
         errors = np.abs(answers - ANSWERS)
         return {"fitness": (1 - errors.mean(axis=1)) ** 2 + (errors < 0.5).all(axis=1), "descriptors": answers[:, 1::2]}
 
 
 @cached_kernel
-def _answer(wiring: Floats, parameters: Floats, memory: Floats, answers: Array) -> None:
-    for n in range(len(parameters)):
+def _answer(networks: Networks, answers: Array) -> None:
+    memory = networks.memory
+    for n in range(len(networks.parameters)):
         for case in range(4):
             memory[:] = 0.0
-            memory[0, 0], memory[1, 0] = 2 * (case // 2) - 1, 2 * (case % 2) - 1
+            memory[0], memory[1] = 2 * (case // 2) - 1, 2 * (case % 2) - 1
             for tick in range(STEPS):
-                fire(tick, wiring, parameters[n], memory)
-            answers[n, case] = (1 + memory[int(wiring[0, 0] + wiring[0, 1]) - 1, 0]) / 2
+                fire(networks, n, tick)
+            answers[n, case] = (1 + memory[networks.last]) / 2
