@@ -5,7 +5,7 @@ from pathlib import Path
 from evorobo.errors import InputError
 
 PACKAGE = Path(__file__).parent
-MADE_BY = {"hexapod": "hexapod-nature"}  # The experiment behind each shipped repertoire.
+MADE_BY = {"hexapod": "hexapod-shipped"}  # The experiment behind each shipped repertoire.
 
 
 def shipped(folder: str, suffix: str) -> dict[str, Path]:

@@ -80,7 +80,8 @@ class ModularBody:
     @cached_property
     def fingerprint(self) -> str:
         """The same for bodies of the same shape, whatever genomes they grew from."""
-        parts = sorted((m.kind, *(np.r_[m.centre, m.extent].round(5) + 0.0).tolist()) for m in self.modules)
+        boxes = (np.round([module.box for module in self.modules], 5) + 0.0).tolist()
+        parts = sorted((module.kind, *box) for module, box in zip(self.modules, boxes, strict=True))
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
@@ -118,10 +119,8 @@ def _place(kit: Kit, state: Any, sprouting: Sprouting) -> list[Module]:
 
 
 def _fits(child: Module, modules: list[Module], clearance: float) -> bool:
-    others = [module for module in modules if module is not child.parent]
-    least = [-1e-9 if other.carrier is child.carrier else clearance for other in others]
-    centres, extents = (np.reshape([getattr(other, key) for other in others], (-1, 3)) for key in ("centre", "extent"))
-    return bool(((np.abs(centres - child.centre) - extents - child.extent).max(axis=1) > least).all())
+    gaps = ((other, child.gap(other)) for other in modules if other is not child.parent)
+    return all(gap > (-1e-9 if other.carrier is child.carrier else clearance) for other, gap in gaps)
 
 
 def _rigid(module: Module) -> Iterator[Module]:

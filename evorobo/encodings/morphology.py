@@ -36,7 +36,16 @@ class Module:
     def extent(self) -> Array:
         return np.asarray(np.abs(self.axes) @ self.size / 2)
 
-    @property
+    @cached_property
+    def box(self) -> list[float]:
+        """Its centre and extent."""
+        return [*self.centre.tolist(), *self.extent.tolist()]
+
+    def gap(self, other: "Module") -> float:
+        (x, y, z, a, b, c), (u, v, w, d, e, f) = self.box, other.box
+        return max(abs(u - x) - d - a, abs(v - y) - e - b, abs(w - z) - f - c)
+
+    @cached_property
     def carrier(self) -> "Module":
         """The hinge, or the core, that this module moves with."""
         return self if self.is_hinge or self.parent is None else self.parent.carrier

@@ -20,8 +20,7 @@ def test_it_is_what_its_experiment_makes_and_walks_as_stored(name):
     stored = gaits_in(name)
     experiment = parse_job(read_experiment(locate("experiment", MADE_BY[name], ".toml")))
     job, (today, _) = stored_job(RunFolder.open(name)), experiment.prepare(Runner())
-    without_slack = tuple(each.model_copy(update={"slack": 0}) for each in today.challenges)  # It is of format 1.
-    assert job.prepare(Runner())[0] == today.model_copy(update={"challenges": without_slack})
+    assert job.prepare(Runner())[0] == today
     assert stored.summary["evaluations"] == experiment.evaluations
     assert sum(map(len, RunFolder(stored.folder).files().values())) < 5e6
     some = np.arange(0, len(stored.genomes), 200)
@@ -37,7 +36,7 @@ def test_commands_take_it_by_name_and_write_nothing_into_it(call, summary_of):
     assert summary_of("run", Path("mine.toml").resolve(), "--set", "animation=false") == recovery
     assert summary_of("replay", "hexapod", "--seconds", 0.1, "--width", 64, "--workers", 1)["files"] == ["replay-1.gif"]
     assert call("report", "hexapod", "--motions", 1, "--workers", 1)[0] == 0
-    assert "evorobo run hexapod-nature" in Path("report-1.html").read_text(encoding="utf-8")
+    assert "evorobo run hexapod-shipped" in Path("report-1.html").read_text(encoding="utf-8")
     assert summary_of("resume", "hexapod")["cells"] == len(evorobo.load("hexapod").genomes)
     assert call("resume", "hexapod", "--evaluations", "5e7")[0] == 2
     assert RunFolder.open("hexapod").files() == before
