@@ -126,12 +126,10 @@ def _watch(point: Point, mask: Mask) -> Mask:
 
 def _ceiling(tree: Tree, body: Body, farthest: Lanes) -> Lanes:
     """No ground is higher, up to this x."""
-    start, run, rise = body.stairs
-    return (
-        rise * (((farthest - start) / run).floor() + 1.0).clip(0.0, body.stair_count)
-        if tree.terrain == "steps"
-        else body.ceiling
-    )
+    if tree.terrain != "steps":
+        return body.ceiling
+    start, run, rise = body.stairs.x, body.stairs.y, body.stairs.z
+    return (((farthest - start) / run).floor() + 1.0).clip(0.0, body.stair_count) * rise
 
 
 def find_near(tree: Tree, block: Block, i: Whole) -> None:
@@ -143,12 +141,14 @@ def find_near(tree: Tree, block: Block, i: Whole) -> None:
     # Heights alone rule most points out. A link that was on the ground has loads to clear.
     at, moved = body.position + body.to_world @ link.position, body.to_world @ link.velocity.at(link.position) * AHEAD
     clearance, up = at.z - _ceiling(tree, body, at.x + moved.x.max(0.0) + link.reach), body.from_world @ UP
-    for _ in when((clearance + moved.z.min(0.0) < link.reach) | (link.on_ground > 0.0), block.near.are_rare):
+    may_be_low = clearance + moved.z.min(0.0) < link.reach
+    for _ in when(may_be_low | (link.on_ground > 0.0), block.near.are_rare):
         link.up, link.tipping = (link.rotation.transposed() @ each for each in (up, up.cross(link.velocity.angular)))
         for k in tree.points(i):
             point = block.points[k]
             lowest = clearance + link.up.dot(point.centre) + (moved.z + AHEAD * link.tipping.dot(point.centre)).min(0.0)
-            for _ in when((lowest < point.reach) | (point.load > 0.0)):
-                _watch(point, lowest < point.reach)
+            is_low = may_be_low & (lowest < point.reach)
+            for _ in when(is_low | (point.load > 0.0)):
+                _watch(point, is_low)
                 _approach(tree, block, k, link)
                 block.near.add(i, k, point.near > 0.0)
