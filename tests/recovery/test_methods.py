@@ -59,7 +59,7 @@ def test_a_slope_and_slow_servos_are_identified():
 
 def test_a_heavy_load_is_identified_from_the_fast_gaits_that_it_upsets():
     """A heavier robot moves almost as a weaker one does, so trials can tell only its weight for each unit of torque."""
-    realities = [identified({"payload": 1.0}, seed) for seed in range(3)]
+    realities = [identified({"payload": 1.0}, seed) for seed in range(7)]
     assert np.median([(1 + reality["payload"]) / reality["torque"] for reality in realities]) == pytest.approx(
         2, rel=0.15
     )
